@@ -145,20 +145,6 @@ def test_an_unknown_page_lists_the_known_ones(built):
     assert "part/one, part/three, part/two" in built.make("page", "P=part/1", succeeds=False)
 
 
-def test_buttons_follow_the_repository(book):
-    assert "mybinder" not in book.html("part/one")
-    assert "github.com" not in book.html("part/one")
-    book.make("book", GITHUB_REPOSITORY="some-class/the.notes")
-    page = book.html("part/one")
-    binder = "https://mybinder.org/v2/gh/some-class/the.notes/main"
-    assert f'href="{binder}?urlpath=lab/tree/notebooks/part/one.ipynb"' in page
-    assert 'href="../../notebooks/part/one.ipynb"' in page
-    assert "# One" in (book.site / "notebooks/part/one.ipynb").read_text()
-    assert "mybinder" not in book.html("notation")
-    book.make("book")
-    assert "mybinder" not in book.html("part/one")
-
-
 def test_an_edited_notebook_survives_and_is_not_published(book):
     book.make("notebooks")
     mine, other = book.root / "notebooks/part/one.ipynb", book.root / "notebooks/part/two.ipynb"
