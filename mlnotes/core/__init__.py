@@ -7,6 +7,7 @@ from mlnotes.core.checks import (
     check_same_order,
     check_unmasked,
 )
+from mlnotes.core.columns import centre, column_precision
 from mlnotes.core.iteration import take
 from mlnotes.core.types import EPSILON, Floats, Ints, Seed
 
@@ -15,10 +16,12 @@ __all__ = [
     "Floats",
     "Ints",
     "Seed",
+    "centre",
     "check_count",
     "check_floats",
     "check_number",
     "check_same_order",
     "check_unmasked",
+    "column_precision",
     "take",
 ]

@@ -1,0 +1,45 @@
+"""The columns of a table: their deviations from the mean, and how finely they were stored."""
+
+from typing import Any
+
+import numpy as np
+
+from mlnotes.core.types import EPSILON, Floats
+
+COARSE_PRECISION = {np.float16: 2.0**-10, np.float32: 2.0**-23}
+
+
+def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """A vector, or each column of a table, less its (weighted) mean; and that mean.
+
+    The deviations stay accurate under any offset, and those of a constant column are exactly
+    zero. `values` must be an array of floats already, and `weights` has one entry for each row.
+
+    >>> centre(np.array([[1e15 + 1, 0.1], [1e15 + 2, 0.1], [1e15 + 6, 0.1]]))[0]
+    array([[-2.,  0.],
+           [-1.,  0.],
+           [ 3.,  0.]])
+    """
+    n = len(values)
+    weights = np.ones(n) if weights is None else weights
+    total = weights.sum()
+    rough = weights @ values / total
+    # A value within rounding of the mean is the better start: the column may be constant.
+    value = values[weights.argmax()]
+    rough = np.where(abs(rough - value) <= 2 * n * EPSILON * abs(value), value, rough)
+    deviations = values - rough
+    error = weights @ deviations / total  # zero, but for the rounding of the rough mean
+    deviations -= error
+    return deviations, rough + error
+
+
+def column_precision(values: Any, n: int) -> list[float]:
+    """The relative precision in which each of n columns was stored, before any conversion.
+
+    A DataFrame has a type for each column. Anything but float16 and float32 counts as float64.
+
+    >>> column_precision(np.ones((3, 2), dtype=np.float16), 2)
+    [0.0009765625, 0.0009765625]
+    """
+    dtypes = values.dtypes if hasattr(values, "columns") else [np.asarray(values).dtype] * n
+    return [COARSE_PRECISION.get(dtype.type, EPSILON) for dtype in dtypes]
