@@ -25,17 +25,24 @@ def explorer_output(explorer: Explorer) -> dict[str, str]:
     readout = _readout(picture.readout, rendered.readouts)
     drawing = f'<div class="ml-drawing">{markup.panels(explorer, picture)}{readout}</div>'
     caption = f'<figcaption class="ml-caption">{markup.prose(explorer.caption)}</figcaption>'
+    anchor = f'id="figure-{escape(explorer.name)}"'
     if not explorer.dials:
-        return {"html": f'<figure class="ml-figure">{drawing}{caption}</figure>'}
+        return {"html": f'<figure class="ml-figure" {anchor}>{drawing}{caption}</figure>'}
 
-    controls = "".join(map(_control, explorer.dials))
+    controls = "".join(
+        _control(dial, name + axis)
+        for name, control in explorer.controls.items()
+        for dial, axis in zip(
+            control.dials, [".x", ".y"] if isinstance(control, Point) else [""], strict=True
+        )
+    )
     presets = "".join(
         f'<button type="button" data-state="{_json(state)}">{escape(title)}</button>'
         for title, state in {**explorer.presets, "Reset": explorer.default}.items()
     )
     points = [_point(explorer, point) for point in explorer.points.values()]
     html = (
-        f'<figure class="ml-figure explorer" data-name="{explorer.name}" '
+        f'<figure class="ml-figure explorer" {anchor} data-name="{explorer.name}" '
         f'data-points="{_json(points)}">{drawing}'
         f'<form class="ml-controls" autocomplete="off"><div class="ml-dials">{controls}</div>'
         f'<div class="ml-presets" role="group" aria-label="Presets">{presets}</div></form>'
@@ -53,26 +60,29 @@ def _readout(text: str, every_text: Iterable[str]) -> str:
     return f'<div class="ml-readout"><span role="status">{escape(text)}</span>{spacers}</div>'
 
 
-def _control(dial: Dial) -> str:
-    name, at = f'<span class="ml-label">{escape(dial.label)}</span>', dial.default
+def _control(dial: Dial, name: str) -> str:
+    label, at = f'<span class="ml-label">{escape(dial.label)}</span>', dial.default
+    # For links to a state. A `name` such as "before" would hide the form's method of that name.
+    key = f'data-key="{escape(name)}"'
     if isinstance(dial, Toggle):
-        field = f'<input type="checkbox"{" checked" * at}>'
-        return f'<div class="ml-dial ml-toggle"><label>{name}{field}</label></div>'
+        field = f'<input type="checkbox" {key}{" checked" * at}>'
+        return f'<div class="ml-dial ml-toggle"><label>{label}{field}</label></div>'
     if isinstance(dial, Choice):
         options = "".join(
             f'<option value="{index}"{" selected" * (index == at)}>{escape(text)}</option>'
             for index, text in enumerate(dial.texts)
         )
-        field = f'<select aria-label="{escape(dial.label)}">{options}</select>'
-        return f'<div class="ml-dial"><label>{name}{field}</label></div>'
+        field = f'<select {key} aria-label="{escape(dial.label)}">{options}</select>'
+        return f'<div class="ml-dial"><label>{label}{field}</label></div>'
     field = (
-        f'<input type="range" min="0" max="{len(dial.values) - 1}" value="{at}" '
+        f'<input type="range" min="0" max="{len(dial.values) - 1}" value="{at}" {key} '
+        f'data-values="{_json(dial.values)}" '
         f'aria-valuetext="{escape(dial.texts[at])}" data-texts="{_json(dial.texts)}">'
     )
     width = max(map(len, dial.texts))
     value = f'<span class="ml-value" style="min-width:{width}ch">{escape(dial.texts[at])}</span>'
     player = _player(dial) if isinstance(dial, Steps) else ""
-    return f'<div class="ml-dial"><label>{name}{field}</label>{value}{player}</div>'
+    return f'<div class="ml-dial"><label>{label}{field}</label>{value}{player}</div>'
 
 
 def _player(steps: Steps) -> str:
