@@ -6,6 +6,6 @@ from sphinx.application import Sphinx
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    for name in ("outputs", "maths", "folding", "buttons", "preview"):
+    for name in ("outputs", "maths", "folding", "buttons", "preview", "theme"):
         app.setup_extension(f"{__name__}.{name}")
     return {}
