@@ -9,11 +9,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
+from sklearn.model_selection import GridSearchCV, check_cv
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 from book._ext import pages
 from mlnotes.latent import CategoricalHMM, MatrixFactorization
+from tests.awkward.call import COUNTS, GROUP, answer
 
 PARTS = dict.fromkeys(slug.split("/")[0] for slug in pages.sections())
 PUBLIC = [
@@ -30,9 +32,7 @@ ESTIMATORS = [
 SUPERVISED = [kind for kind in ESTIMATORS if is_classifier(kind()) or is_regressor(kind())]
 CLASSIFIERS = [kind for kind in ESTIMATORS if is_classifier(kind())]
 
-GROUP = np.arange(60) % 3
-COUNTS = np.random.default_rng(0).poisson(1 + 20 * np.eye(3)[GROUP])
-X = COUNTS.astype(float)
+X = COUNTS
 SETTINGS = {  # where the defaults would give every row the same answer
     "BernoulliMixture": dict(n_components=2, binarize=5),
     "GaussianMixture": dict(n_components=3),
@@ -45,25 +45,22 @@ def new(kind):
     return model.set_params(random_state=0) if "random_state" in model.get_params() else model
 
 
-def answer(model, table):
-    methods = ("predict_proba", "decision_function", "transform", "predict", "score_samples")
-    result = getattr(model, next(name for name in methods if hasattr(model, name)))(table)
-    return result.toarray() if hasattr(result, "toarray") else np.asarray(result)
-
-
 @pytest.mark.parametrize("kind", ESTIMATORS)
-def test_any_form_of_the_table_gives_the_same_answer(kind):
-    frozen = X.copy()
-    frozen.flags.writeable = False  # so that writing to the input fails
-    fitted = new(kind).fit(frozen, GROUP)
-    expected = answer(fitted, frozen)
+def test_it_pickles_and_is_tuned_in_a_pipeline_by_two_processes(kind):
+    fitted = new(kind).fit(X, GROUP)
+    expected = answer(fitted, X)
     assert np.isfinite(expected).all() and np.ptp(expected) > 0
     assert_array_equal(answer(pickle.loads(pickle.dumps(fitted)), X), expected)
-    frame = pd.DataFrame(COUNTS, columns=list("abc"), index=np.arange(60)[::-1])
-    for table in (COUNTS.tolist(), COUNTS.astype(np.uint8), np.asfortranarray(X), frame):
-        assert_allclose(answer(new(kind).fit(table, list(GROUP)), table), expected, atol=1e-7)
-    pipeline = make_pipeline(FunctionTransformer(), new(kind)).fit(X, GROUP)
-    assert_allclose(answer(pipeline, X), expected, atol=1e-7)
+
+    def score(pipeline, X, y):
+        return np.std(answer(pipeline, X))
+
+    pipeline = make_pipeline(FunctionTransformer(), new(kind))
+    grid = {"functiontransformer__func": [None, np.fliplr]}
+    search = GridSearchCV(pipeline, grid, scoring=score, cv=2, n_jobs=2, error_score="raise")
+    first_split = search.fit(X, GROUP).cv_results_["split0_test_score"][0]
+    train, test = next(check_cv(2, GROUP, classifier=is_classifier(pipeline)).split(X, GROUP))
+    assert_allclose(first_split, score(new(kind).fit(X[train], GROUP[train]), X[test], None))
 
 
 @pytest.mark.parametrize("kind", [kind for kind in ESTIMATORS if kind is not MatrixFactorization])
