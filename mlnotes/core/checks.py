@@ -1,6 +1,7 @@
 """Checks on the arguments of plain functions, which spare them the import of scikit-learn."""
 
 import math
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -8,6 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core.types import Floats
+
+NUMBERS = (float, int, Real)  # Real covers the other two, but is slow to test
+LARGEST_EXACT = 2.0**53  # past this, floats skip some of the whole numbers
 
 
 def check_number(
@@ -20,18 +24,24 @@ def check_number(
     at_most: float = math.inf,
 ) -> float:
     """Return `value` as a float if it is a finite number within the bounds."""
-    if not isinstance(value, Real) or not math.isfinite(value):
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    if not isinstance(value, NUMBERS) or value != value or value in (-math.inf, math.inf):
         raise ValueError(f"{name} must be a finite number, not {value!r}.")
-    number = float(value)
-    for holds, rule in [
-        (number > above, f"above {above:g}"),
-        (number >= at_least, f"at least {at_least:g}"),
-        (number < below, f"below {below:g}"),
-        (number <= at_most, f"at most {at_most:g}"),
-    ]:
-        if not holds:
-            raise ValueError(f"{name} must be {rule}, not {value}.")
-    return number
+    try:
+        number = float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large to hold as a float.") from None
+    if above < number < below and at_least <= number <= at_most:
+        return number
+    rules = {
+        f"above {above:g}": number > above,
+        f"at least {at_least:g}": number >= at_least,
+        f"below {below:g}": number < below,
+        f"at most {at_most:g}": number <= at_most,
+    }
+    broken = next(rule for rule, holds in rules.items() if not holds)
+    raise ValueError(f"{name} must be {broken}, not {value}.")
 
 
 def check_count(value: object, name: str, *, at_least: int = 0, at_most: float = math.inf) -> int:
@@ -39,7 +49,7 @@ def check_count(value: object, name: str, *, at_least: int = 0, at_most: float =
     number = check_number(value, name, at_least=at_least, at_most=at_most)
     if not number.is_integer():
         raise ValueError(f"{name} must be a whole number, not {value}.")
-    return int(value) if isinstance(value, Integral) else int(number)
+    return int(value) if isinstance(value, Integral | np.ndarray) else int(number)
 
 
 def check_floats(
@@ -55,7 +65,7 @@ def check_floats(
         if given.dtype.kind in "cmM":
             raise TypeError(f"it holds {given.dtype}")
         array = given.astype(float, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers, with none missing: {error}.") from None
     if isinstance(values, np.ma.MaskedArray):
         array = np.where(values.mask, np.nan, array)
@@ -66,7 +76,7 @@ def check_floats(
     if array.size == 0:
         raise ValueError(f"{name} is empty.")
     flat = array.ravel("K")
-    if not bounds and math.isfinite(np.vdot(flat, flat)):  # the usual case, in one quick pass
+    if not bounds and np.vdot(flat, flat) < LARGEST_EXACT**2:  # the usual case, in one quick pass
         return array
     for extreme in (array.min(), array.max()):
         if math.isnan(extreme):
@@ -74,7 +84,24 @@ def check_floats(
                 f"{name} has missing values (NaN). Fill them in, or drop them unless order matters."
             )
         check_number(float(extreme), f"Each value of {name}" if array.ndim else name, **bounds)
+        if abs(extreme) >= LARGEST_EXACT:
+            check_gaps_kept(values, name)
     return array
+
+
+def check_gaps_kept(values: Any, name: str) -> None:
+    """Refuse integers so large and so close together that floats would distort their gaps."""
+    if isinstance(values, np.ndarray) and values.dtype.kind == "f":
+        return
+    table = np.asarray(values.astype(object) if hasattr(values, "iloc") else values, dtype=object)
+    whole = sorted({int(value) for value in table.flat if isinstance(value, int | np.integer)})
+    if any(
+        abs(int(float(b)) - int(float(a)) - (b - a)) > 1e-9 * (b - a) for a, b in pairwise(whole)
+    ):
+        raise ValueError(
+            f"{name} has integers beyond 2^53, and rounding them to floats would change their "
+            "differences. Subtract an offset first, or convert them to floats yourself."
+        )
 
 
 def check_unmasked(*arrays: object) -> None:
