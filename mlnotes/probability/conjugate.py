@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_count, check_floats, check_number
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 
 __all__ = ["update_beta", "update_dirichlet", "update_gamma", "update_normal"]
 
@@ -83,7 +83,7 @@ def update_dirichlet(a: ArrayLike, counts: ArrayLike) -> Floats:
     >>> update_dirichlet([1, 1, 1], counts=[4, 6, 0])
     array([5., 7., 1.])
     """
-    check_same_order(a, counts, "a and counts")
+    check_same_labels(a, counts, "a and counts")
     a, n = check_floats(a, "a", ndim=1, above=0), _counts(counts)
     if len(n) != len(a):
         raise ValueError(f"The prior has {len(a)} categories but there are {len(n)} counts.")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_floats
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 
 __all__ = ["cross_entropy", "entropy", "kl_divergence"]
 
@@ -60,5 +60,5 @@ def _check_same_outcomes(p: ArrayLike, q: ArrayLike) -> tuple[Floats, Floats]:
     first, second = check_distribution(p, "p"), check_distribution(q, "q")
     if first.shape != second.shape:
         raise ValueError(f"p and q must have one shape, not {first.shape} and {second.shape}.")
-    check_same_order(p, q, "p and q")
+    check_same_labels(p, q, "p and q")
     return first, second
