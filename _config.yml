@@ -7,13 +7,12 @@ exclude_patterns: [".*", venv, benchmarks, docs, mlnotes, notebooks, tests, tool
 execute:
   execute_notebooks: "off"
 
+# For a class, give its BinderHub or its JupyterHub here; see docs/publishing.md.
+# The buttons open the default branch of GITHUB_REPOSITORY, or else of the git remote.
 launch_buttons:
-  notebook_interface: jupyterlab
   binderhub_url: https://mybinder.org
-
-# The repository's name comes from GITHUB_REPOSITORY or the git remote.
-repository:
-  branch: main
+  jupyterhub_url: ""
+  colab_url: https://colab.research.google.com
 
 html:
   use_multitoc_numbering: false

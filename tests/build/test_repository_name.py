@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from book._ext.buttons import github_repository
+from book._ext.notebooks import github_repository
 from book._ext.pages import BookError
 
 
@@ -36,3 +36,9 @@ def test_a_malformed_name_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_REPOSITORY", "https://github.com/owner/notes")
     with pytest.raises(BookError, match="owner/name"):
         github_repository(tmp_path)
+
+
+def test_a_clone_has_no_name_where_git_is_not_installed(tmp_path, monkeypatch):
+    (tmp_path / ".git").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert github_repository(tmp_path) is None
