@@ -20,6 +20,24 @@
   const size = (field) => (isToggle(field) ? 2 : field.options?.length ?? Number(field.max) + 1);
   const nearest = (stops, x) =>
     stops.reduce((best, stop, i) => (Math.abs(stop - x) < Math.abs(stops[best] - x) ? i : best), 0);
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+  // What a link calls each position: values, since a later edition may change the grid.
+  function values(field) {
+    if (isToggle(field)) return ["off", "on"];
+    if (field.options) return [...field.options].map((option) => option.text);
+    return field.dataset.values.slice(1, -1).split(",").map(Number); // JSON lacks Infinity
+  }
+
+  // The position that a link's value stands for, or -1. Between stops, the nearer one.
+  function locate(field, text) {
+    const stops = values(field);
+    if (field.type !== "range") return stops.indexOf(text);
+    const number = text.trim() ? Number(text) : NaN;
+    if (stops.includes(number)) return stops.indexOf(number);
+    return stops[0] < number && number < stops.at(-1) ? nearest(stops, number) : -1;
+  }
 
   class Explorer {
     constructor(figure) {
@@ -39,6 +57,7 @@
           this.move(this.fields, JSON.parse(preset.dataset.state));
         };
       for (const player of this.form.querySelectorAll(".ml-player")) this.addPlayer(player);
+      this.addSharing();
       this.markPreset();
     }
 
@@ -46,7 +65,7 @@
       this.loading ??= loadTable(this.figure.dataset.states).then(
         (table) => {
           this.table = table;
-          this.update();
+          this.draw();
           this.figure.dataset.ready = "true";
         },
         () => {
@@ -72,8 +91,61 @@
         field.closest(".ml-dial").querySelector(".ml-value").textContent = text;
       }
       this.markPreset();
+      this.note.replaceChildren();
+      // The address must not go on naming a state that the reader has left.
+      const anchor = `#${this.figure.id}`;
+      if (this.linked && location.hash.startsWith(`${anchor}?`))
+        history.replaceState(null, "", anchor);
+      this.linked = false;
       if (this.table) this.draw();
       else this.load();
+    }
+
+    addSharing() {
+      const button = make("button", { type: "button", className: "ml-share" });
+      button.append("Copy link");
+      button.onclick = () => this.copyLink();
+      this.note = make("p", { className: "ml-note" });
+      this.note.setAttribute("aria-live", "polite");
+      this.form.append(button);
+      this.form.after(this.note);
+    }
+
+    async copyLink() {
+      this.pause();
+      const settings = this.fields.map((field) => [field.dataset.key, values(field)[position(field)]]);
+      const link = new URL(`#${this.figure.id}?${new URLSearchParams(settings)}`, location.href).href;
+      history.replaceState(null, "", link);
+      this.linked = true;
+      try {
+        await navigator.clipboard.writeText(link);
+      } catch {
+        // Plain http has no clipboard API, and a browser may refuse it anywhere.
+        const box = make("textarea", { value: link, readOnly: true });
+        box.setAttribute("aria-label", "Link to this state");
+        this.note.replaceChildren("The browser would not copy the link. Here it is:", box);
+        box.focus();
+        box.select();
+        if (!document.execCommand("copy")) return;
+        this.form.querySelector(".ml-share").focus();
+      }
+      const reach = location.protocol === "file:" ? "on this computer " : "";
+      this.note.textContent = `Link copied. It opens this figure ${reach}with these settings.`;
+    }
+
+    // Show the state in a link's query. Half of one could mislead, so any fault gives the default.
+    follow(query) {
+      const defaults = JSON.parse(this.presets.at(-1).dataset.state);
+      const state = [...defaults];
+      const fits = [...new URLSearchParams(query)].every(([key, text]) => {
+        const i = this.fields.findIndex((field) => field.dataset.key === key);
+        return i >= 0 && (state[i] = locate(this.fields[i], text)) >= 0;
+      });
+      this.pause();
+      this.linked = false;
+      this.move(this.fields, fits ? state : defaults);
+      this.linked = true;
+      if (!fits) this.note.append("The link's settings do not fit this figure, so these are its defaults.");
     }
 
     markPreset() {
@@ -118,7 +190,13 @@
         const wasPlaying = this.playing === play;
         this.pause();
         if (wasPlaying) return;
-        if (slider.value === slider.max) this.move([slider], [0]);
+        const atEnd = slider.value === slider.max;
+        if (reducedMotion.matches) {
+          this.move([slider], [atEnd ? 0 : slider.max]);
+          const end = atEnd ? "first" : "last";
+          return this.note.append(`You prefer reduced motion, so Play went straight to the ${end} step.`);
+        }
+        if (atEnd) this.move([slider], [0]);
         this.playing = play;
         play.setAttribute("aria-pressed", true);
         this.readout?.setAttribute("aria-live", "off"); // too fast to be read aloud
@@ -138,11 +216,7 @@
 
     addHandle({ label, panel: index, dials }) {
       const panel = this.panels[index];
-      const handle = Object.assign(document.createElement("button"), {
-        type: "button",
-        className: "ml-handle",
-        hidden: true,
-      });
+      const handle = make("button", { type: "button", className: "ml-handle", hidden: true });
       handle.setAttribute("aria-label", `${label}: drag, or use the arrow keys`);
       panel.append(handle);
       const point = { handle, fields: dials.map((dial) => this.fields[dial]) };
@@ -175,9 +249,25 @@
     }
   }
 
+  const explorers = new Map();
   for (const figure of document.querySelectorAll(".explorer")) {
     const explorer = new Explorer(figure);
+    explorers.set(figure.id, explorer);
+    reducedMotion.addEventListener("change", () => explorer.pause());
     const onMove = (entries) => (entries.at(-1).isIntersecting ? explorer.load() : explorer.pause());
     new IntersectionObserver(onMove, { rootMargin: "600px" }).observe(figure);
   }
+
+  // A link to a state reads #figure-em_steps?k=2&step=5.
+  function followLink() {
+    const [, id, query] = location.hash.match(/^#(figure-\w+)(.*)/) ?? [];
+    const explorer = explorers.get(id);
+    if (!explorer || !query) return; // the browser itself scrolls to a bare anchor
+    explorer.follow(query);
+    explorer.figure.scrollIntoView({ behavior: "instant" });
+    explorer.figure.tabIndex = -1;
+    explorer.figure.focus({ preventScroll: true }); // so that Tab goes on from here
+  }
+  addEventListener("hashchange", followLink);
+  followLink();
 })();
