@@ -29,3 +29,10 @@ def install(folder):
     run(python, "-m", "pip", "install", "--quiet", ".", cwd=checkout)
     shutil.rmtree(checkout / "mlnotes")
     return python, checkout
+
+
+def commit_everything(folder):
+    """Make the folder a git repository, whatever the user's own settings for git."""
+    git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+    for arguments in (["init"], ["add", "."], ["commit", "--no-verify", "--message=Everything"]):
+        run(*git, *arguments, cwd=folder)

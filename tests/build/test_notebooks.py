@@ -5,6 +5,8 @@ import pytest
 from book._ext import notebooks, pages
 from book._ext.plain_markdown import PlainMarkdown
 
+NOT_PARTS = {"api", "formulas", "parts"}
+
 
 def convert(text):
     return PlainMarkdown(text).convert(text)
@@ -20,7 +22,8 @@ def test_the_committed_notebooks_match_the_book():
 
 
 def test_the_contents_the_book_and_the_notebooks_hold_the_same_sections():
-    written = [f"{path.parent.name}/{path.stem}" for path in pages.BOOK.glob("*/*.md")]
+    paths = [path for path in pages.BOOK.glob("*/*.md") if path.parent.name not in NOT_PARTS]
+    written = [f"{path.parent.name}/{path.stem}" for path in paths]
     generated = filter(notebooks.is_untouched, (pages.ROOT / "notebooks").glob("[!.]*/*.ipynb"))
     assert sorted(pages.sections()) == sorted(written)
     assert sorted(f"{path.parent.name}/{path.stem}" for path in generated) == sorted(written)
