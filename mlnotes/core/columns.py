@@ -20,17 +20,18 @@ def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Float
            [-1.,  0.],
            [ 3.,  0.]])
     """
-    n = len(values)
-    weights = np.ones(n) if weights is None else weights
-    total = weights.sum()
-    rough = weights @ values / total
-    # A value within rounding of the mean is the better start: the column may be constant.
-    value = values[weights.argmax()]
-    rough = np.where(abs(rough - value) <= 2 * n * EPSILON * abs(value), value, rough)
+    weights = np.ones(len(values)) if weights is None else weights
+    rough = rough_mean(values, weights)
     deviations = values - rough
-    error = weights @ deviations / total  # zero, but for the rounding of the rough mean
+    error = weights @ deviations / weights.sum()  # zero, but for the rounding of the rough mean
     deviations -= error
     return deviations, rough + error
+
+
+def rough_mean(values: Floats, weights: Floats) -> Floats:
+    """The column means to within rounding, and exactly for a constant column."""
+    mean, value = weights @ values / weights.sum(), values[weights.argmax()]
+    return np.where(abs(mean - value) <= 2 * len(values) * EPSILON * abs(value), value, mean)
 
 
 def column_precision(values: Any, n: int) -> list[float]:

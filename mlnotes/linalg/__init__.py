@@ -18,7 +18,7 @@ from mlnotes.linalg.principal_axes import axes_by_eigenvectors
 from mlnotes.linalg.qr_factorization import QRState, householder, lstsq, qr
 from mlnotes.linalg.random_surfer import SurferState, pagerank, surf
 from mlnotes.linalg.row_reduction import RowOperation, RowState, row_reduce, rref
-from mlnotes.linalg.triangular import solve_triangular, substitution
+from mlnotes.linalg.triangular import solve_triangular
 
 __all__ = [
     "HitsState",
@@ -53,6 +53,5 @@ __all__ = [
     "solution_set",
     "solve",
     "solve_triangular",
-    "substitution",
     "surf",
 ]

@@ -8,14 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mlnotes.core import Floats, check_floats
+from mlnotes.core import Floats, check_floats, column_precision
 
 Matrix: TypeAlias = NDArray[Any]  # of Fractions or of floats
 
 MAX_EXACT_SIZE = 40
 MAX_EXACT_DIGITS = 1000
 MAX_FLOAT_SIZE = 500
-COARSE_PRECISION = {np.float16: 2.0**-10, np.float32: 2.0**-23}
 
 
 def read_system(A: object, b: object = None) -> tuple[Matrix, Floats | None]:
@@ -44,8 +43,10 @@ def identity_like(matrix: Matrix, size: int) -> Matrix:
 
 def _read(values: Any, name: str, ndim: int) -> Matrix:
     """An array of objects if every entry is an integer or a fraction, and otherwise of floats."""
+    exact = _is_exact(values)
     try:
-        floats = check_floats(values, name, ndim=ndim)
+        # Exact entries are converted here only to be checked, so rounding them does no harm.
+        floats = check_floats(np.asanyarray(values, float) if exact else values, name, ndim=ndim)
     except OverflowError:
         raise ValueError(f"{name} has an entry beyond 1e308, which is too large.") from None
     if max(floats.shape) > MAX_FLOAT_SIZE:
@@ -54,14 +55,13 @@ def _read(values: Any, name: str, ndim: int) -> Matrix:
             f"{MAX_FLOAT_SIZE} rows and columns ({MAX_EXACT_SIZE} if exact). Use scipy.linalg."
         )
     # Left to itself, NumPy would round a list such as [2**63 + 1, -1] to floats.
-    entries = np.asarray(values, dtype=object).reshape(floats.shape)
-    return entries if all(isinstance(x, Rational | np.bool_) for x in entries.flat) else floats
+    return np.asarray(values, dtype=object).reshape(floats.shape) if exact else floats
 
 
-def column_precision(values: Any, n: int) -> list[float]:
-    """How finely each of n columns was stored. A DataFrame has a type for each."""
-    dtypes = values.dtypes if hasattr(values, "columns") else [np.asarray(values).dtype] * n
-    return [COARSE_PRECISION.get(dtype.type, 2.0**-52) for dtype in dtypes]
+def _is_exact(values: Any) -> bool:
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return values.dtype.kind in "biu"
+    return all(isinstance(x, Rational | np.bool_) for x in np.asarray(values, dtype=object).flat)
 
 
 def _fraction(x: Any) -> Fraction:

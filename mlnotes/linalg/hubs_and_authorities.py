@@ -19,7 +19,11 @@ TIE = 0.999  # a second eigenvalue above this share of the first counts as a tie
 
 
 class HubMatrix:
-    """LLᵀ, never formed: it can be dense when L is sparse."""
+    """LLᵀ, never formed: it can be dense when L is sparse.
+
+    >>> HubMatrix([[1, 1], [0, 1]]) @ np.array([1, 0])
+    array([2., 1.])
+    """
 
     def __init__(self, adjacency: Adjacency) -> None:
         self.L = check_adjacency(adjacency)
@@ -51,14 +55,18 @@ class HitsState(NamedTuple):
 
 
 def reinforce(adjacency: Adjacency, start: ArrayLike | None = None) -> Iterator[HitsState]:
-    """Power iteration on the hub scores, from equal ones by default."""
+    """Power iteration on the hub scores, from equal ones by default.
+
+    >>> next(reinforce([[0, 1], [0, 0]])).authorities
+    array([0., 1.])
+    """
     matrix = HubMatrix(adjacency)
     for state in power_iteration(matrix, _first_hubs(start, adjacency, matrix)):
         yield HitsState(matrix, *state)
 
 
 def hits(
-    adjacency: Adjacency, *, tol: float = 1e-10, maxiter: int = 30_000
+    adjacency: Adjacency, *, tol: float = 1e-10, max_iter: int = 30_000
 ) -> tuple[Floats, Floats]:
     """The hub scores and the authority scores, each summing to 1.
 
@@ -71,8 +79,8 @@ def hits(
     (array([0.5, 0.5, 0. ]), array([0., 0., 1.]))
     """
     tol = check_number(tol, "tol", above=0, below=1)
-    maxiter = check_count(maxiter, "maxiter", at_least=1)
-    for state in islice(reinforce(adjacency), 1, maxiter + 1):
+    max_iter = check_count(max_iter, "max_iter", at_least=1)
+    for state in islice(reinforce(adjacency), 1, max_iter + 1):
         if state.residual <= tol * state.eigenvalue:
             if _is_tied(state):
                 warnings.warn(
@@ -83,8 +91,8 @@ def hits(
                 )
             return state.hubs, state.authorities
     raise np.linalg.LinAlgError(
-        f"HITS did not converge in {maxiter} steps, which is too few for the gap between the top "
-        "two eigenvalues. Raise maxiter, or rank the graph's communities separately."
+        f"HITS did not converge in {max_iter} steps, which is too few for the gap between the top "
+        "two eigenvalues. Raise max_iter, or rank the graph's communities separately."
     )
 
 

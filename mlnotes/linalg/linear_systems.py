@@ -29,15 +29,15 @@ def solution_set(A: object, b: object) -> SolutionSet:
         raise ValueError("b must be a vector, not None.")
     augmented, precision = read_system(A, b)
     n = augmented.shape[1] - 1
-    last = reduce_fully(augmented, precision)
-    pivots = [j for j in last.pivots if j < n]
+    tableau, all_pivots = reduce_fully(augmented, precision)
+    pivots = [j for j in all_pivots if j < n]
     free = [j for j in range(n) if j not in pivots]
 
     # Put each row of [R c] where its pivot variable belongs: x = c + (I - R) x.
     identity = identity_like(augmented, n + 1)[:n]
     placed = 0 * identity
-    placed[pivots] = last.tableau[: len(pivots), : n + 1]
-    particular = None if n in last.pivots else placed[:, n]  # a pivot in b says that 0 = 1
+    placed[pivots] = tableau[: len(pivots), : n + 1]
+    particular = None if n in all_pivots else placed[:, n]  # a pivot in b says that 0 = 1
     return SolutionSet(particular, (identity - placed)[:, free], tuple(free))
 
 
@@ -51,15 +51,15 @@ def inv(A: object) -> Matrix:
     m, n = matrix.shape
     if m != n:
         raise ValueError(f"Only a square matrix has an inverse, and A is {m} by {n}.")
-    last = reduce_fully(matrix, precision)
-    if len(last.pivots) < n:
-        j = min(set(range(n)) - set(last.pivots))
+    tableau, pivots = reduce_fully(matrix, precision)
+    if len(pivots) < n:
+        j = min(set(range(n)) - set(pivots))
         raise np.linalg.LinAlgError(
             f"A is singular{'' if precision is None else ' to within rounding'}: its rank is "
-            f"{len(last.pivots)}, not {n}. A[:, {j}] is "
+            f"{len(pivots)}, not {n}. A[:, {j}] is "
             f"{'a combination of the columns before it' if matrix[:, j].any() else 'zero'}."
         )
-    E = last.tableau[:, n:]
+    E = tableau[:, n:]
     if precision is None:
         return E
     return E + (np.eye(n) - E @ matrix) @ E  # one correction wins back digits lost on the way

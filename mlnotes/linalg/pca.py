@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, check_count, check_floats
+from mlnotes.core import Floats, centre, check_count, check_floats
+from mlnotes.core.columns import rough_mean
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.linalg.principal_axes import axes_by_eigenvectors, axes_by_svd
 
 __all__ = ["PCA"]
+
+BLOCK = 2**15  # entries, few enough to stay in the processor's cache
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -35,9 +38,15 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         data = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
         self._check_parameters(min(data.shape))
-        centred, mean = centre(data)
-        quick = axes_by_eigenvectors(centred, self._how_many)
-        squares, V = quick or axes_by_svd(centred, mean, self._how_many)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if len(data) > data.shape[1]:
+                table, (gram, mean) = data, _gram_and_mean(data)
+            else:
+                table, mean = centre(data)
+                gram = table @ table.T
+            _check_spread(data, gram.trace())
+        quick = axes_by_eigenvectors(table, self._how_many, gram)
+        squares, V = quick or axes_by_svd(data, self._how_many)
 
         n, K = len(data), V.shape[1]
         self.n_samples_, self.n_components_ = n, K
@@ -94,18 +103,23 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return self.n_components_
 
 
-def centre(X: Floats) -> tuple[Floats, Floats]:
-    """X minus its column means, and those means."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        centred = X - X[0]  # removes a large offset exactly, where a rounded mean would not
-        shift = np.full(len(X), 1 / len(X)) @ centred
-        centred -= shift
-        total = np.linalg.norm(centred)
-    if not 1e-120 < total < 1e120:
-        if not centred.any():
+def _gram_and_mean(X: Floats) -> tuple[Floats, Floats]:
+    """XᵀX for the centred X, and the column means. Going by blocks spares a copy of X."""
+    (n, d), ones = X.shape, np.ones(len(X))
+    rough, gram, error = rough_mean(X, ones), np.zeros((d, d)), np.zeros(d)
+    rows = max(BLOCK // d, 4 * d)
+    for start in range(0, n, rows):
+        block = X[start : start + rows] - rough
+        gram += block.T @ block
+        error += ones[: len(block)] @ block / n
+    return gram - n * np.outer(error, error), rough + error
+
+
+def _check_spread(X: Floats, total_square: float) -> None:
+    if not 1e-240 < total_square < 1e240:
+        if (X[0] == X).all():
             raise ValueError("All the rows of X are equal, so it has no axes.")
         raise ValueError("The spread of X is too large or too small to square. Rescale X.")
-    return centred, X[0] + shift
 
 
 def largest_entry_positive(axes: Floats) -> Floats:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlnotes.core import EPSILON, Floats
+from mlnotes.core import EPSILON, Floats, centre
 from mlnotes.linalg.jacobi import jacobi_svd
 
 __all__ = ["axes_by_eigenvectors"]
@@ -17,18 +17,27 @@ HowMany = Callable[[Floats], int]  # from the squared singular values to the num
 TRUSTED = 1e-6  # an eigenvalue this far below the largest still has about ten correct digits
 
 
-def axes_by_eigenvectors(X: Floats, how_many: HowMany) -> tuple[Floats, Floats] | None:
-    """Squared singular values and axes of a centred X; None if squaring is unsafe."""
+def axes_by_eigenvectors(
+    X: Floats, how_many: HowMany, gram: Floats | None = None
+) -> tuple[Floats, Floats] | None:
+    """Squared singular values and axes of a centred X; None if squaring is unsafe.
+
+    Pass `gram` if the product is at hand. Of a tall X, only the shape is then used.
+
+    >>> axes_by_eigenvectors(np.array([[2.0, 0], [-2, 0], [0, 1], [0, -1]]), how_many=len)[0]
+    array([8., 2.])
+    """
     n, d = X.shape
     wide = n <= d
-    gram = X @ X.T if wide else X.T @ X
+    if gram is None:
+        gram = X @ X.T if wide else X.T @ X
     squares, vectors = np.linalg.eigh(gram)
     squares, vectors = squares[::-1], vectors[:, ::-1]
     rank = min(n - 1, d)  # at most, since centred rows add up to zero
     squares[rank:] = 0
     K = how_many(squares)
     # The first value left out must be sound too: it leads the variance lost.
-    if squares[min(K, rank - 1)] < TRUSTED * squares[0]:
+    if squares[min(K, rank - 1)] <= TRUSTED * squares[0]:
         return None
     if not wide:
         return None if has_tiny_column(gram) else (squares, vectors[:, :K])
@@ -51,10 +60,10 @@ def with_one_more_axis(V: Floats) -> Floats:
     return np.column_stack([V, axis / np.linalg.norm(axis)])
 
 
-def axes_by_svd(X: Floats, mean: Floats, how_many: HowMany) -> tuple[Floats, Floats]:
+def axes_by_svd(X: Floats, how_many: HowMany) -> tuple[Floats, Floats]:
     """Work on X itself, and report as zero any variance that is only rounding error."""
     n, d = X.shape
-    X = X - X.mean(axis=0)  # what the first centring left would pass for a small component
+    X, mean = centre(X)
     _, s, V = jacobi_svd(X)
     lengths = np.linalg.norm(X, axis=0)
     # Each column is uncertain by the arithmetic here, and by its own storage beside its mean.

@@ -1,5 +1,6 @@
 """QR by Householder reflections, and least squares without the normal equations."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from itertools import islice
@@ -11,12 +12,14 @@ from scipy.linalg import svdvals
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
 from mlnotes.core import EPSILON, Floats, check_floats
-from mlnotes.linalg.accuracy import warn_if_inaccurate
-from mlnotes.linalg.triangular import check_system, solve_triangular
+from mlnotes.linalg.accuracy import precision, warn_if_inaccurate
+from mlnotes.linalg.rank_one import subtract_outer
+from mlnotes.linalg.triangular import check_system, substitute
 
 __all__ = ["QRState", "householder", "lstsq", "qr"]
 
 MOST_COMPLETE_ROWS = 10_000  # a complete Q of this order takes 800 MB
+MOST_WORK = 10**10  # n d min(n, d), which takes about a minute
 
 
 class QRState(NamedTuple):
@@ -25,14 +28,18 @@ class QRState(NamedTuple):
 
 
 def householder(A: ArrayLike) -> Iterator[QRState]:
-    """Reflect one column a step, so that it vanishes below the diagonal."""
-    R = check_floats(A, "A", ndim=2).copy(order="F")
+    """Reflect one column a step, so that it vanishes below the diagonal.
+
+    >>> print(*list(householder([[3], [4]]))[-1].R)
+    [-5.] [0.]
+    """
+    R = _check_size(A).copy(order="F")
     n, d = R.shape
     yield QRState(R, np.zeros(n))
     for k in range(min(n, d)):
         R, v = R.copy(order="F"), np.zeros(n)
-        if R[k + 1 :, k].any():
-            target = -np.copysign(length(R[k:, k]), R[k, k])
+        if np.count_nonzero(R[k + 1 :, k]):
+            target = -math.copysign(length(R[k:, k]), R[k, k])
             v[k:] = R[k:, k]
             v[k] -= target  # opposite signs, so nothing cancels
             v /= length(v)
@@ -45,11 +52,12 @@ def qr(A: ArrayLike, mode: str = "reduced") -> tuple[Floats, Floats]:
     """Q with orthonormal columns and upper triangular R, with A = QR, whatever the rank of A.
 
     As in NumPy, Q has min(n, d) columns if `mode` is "reduced", and n if it is "complete".
+    A complete Q may have 10,000 rows, and n d min(n, d) may be at most 1e10.
 
     >>> qr([[3], [4]])[1]
     array([[-5.]])
     """
-    A = check_floats(A, "A", ndim=2)
+    A = _check_size(A)
     if mode not in ("reduced", "complete"):
         raise ValueError(f'mode must be "reduced" or "complete", not {mode!r}.')
     if mode == "complete" and len(A) > MOST_COMPLETE_ROWS:
@@ -68,12 +76,15 @@ def lstsq(A: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, int, Floats]:
     """Minimize ‖Ax - b‖. As in NumPy, return x, the squared residual, rank and singular values.
 
     Where NumPy would drop a direction, this refuses: the columns must be independent, whatever
-    their units. It warns if rounding may leave under four digits.
+    their units. It warns if rounding may leave under four digits. The rounding of data that were
+    stored as float32 counts too. The limit on size is that of `qr`.
 
     >>> lstsq([[1, 0], [1, 1], [1, 2]], [1, 3, 5])[0].round(9)
     array([1., 2.])
     """
+    given = A, b
     A, b = check_system(A, b, square=False)
+    A_step, b_step = map(precision, given)
     n, d = A.shape
     if n < d:
         raise np.linalg.LinAlgError(f"A has {d} columns and only {n} rows, so x is not unique.")
@@ -83,24 +94,38 @@ def lstsq(A: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, int, Floats]:
     R, explained, left = reflected[:d, :d], reflected[:d, d:], reflected[d:, d:]
 
     units = _lengths(R)  # reflections kept the lengths of A's columns
-    condition = _condition(R / np.where(units > 0, units, 1), n)
-    X = solve_triangular(R, explained)
-    _judge(condition, units[:, None] * X, left)
+    noise = max(max(n, 10) * EPSILON, A_step)
+    condition = _condition(R / np.where(units > 0, units, 1), noise)
+    X = substitute(R, R.diagonal(), explained, lower=False)
+    _judge(condition, units[:, None] * X, left, A_step, b_step)
     residuals = _lengths(left) ** 2 if n > d else np.empty(0)
     return X.reshape(d, *b.shape[1:]), residuals, d, svdvals(R)
 
 
+def _check_size(A: ArrayLike) -> Floats:
+    A = check_floats(A, "A", ndim=2)
+    n, d = A.shape
+    if n * d * min(n, d) > MOST_WORK:
+        raise ValueError(
+            f"A is {n:,} by {d:,}, and n d min(n, d) is limited to {MOST_WORK:.0e}. "
+            "Use scipy.linalg."
+        )
+    if length(A.ravel("K")) > 1e307:
+        raise ValueError("A is so large that reflecting it could overflow. Rescale it.")
+    return A
+
+
 def _reflect(v: Floats, M: Floats) -> None:
-    """Replace M by (I - 2vvᵀ)M, in the order in which its columns are stored."""
-    M -= (2 * (v @ M)[:, None] * v).T
+    """Replace M, which is stored by columns, with (I - 2vvᵀ)M."""
+    subtract_outer(M.T, 2 * (v @ M), v)
 
 
-def _condition(R: Floats, n: int) -> float:
+def _condition(R: Floats, noise: float) -> float:
     """The condition number of columns of length 1, if they are independent."""
     _, s, Vt = np.linalg.svd(R)
-    rank = np.count_nonzero(s > max(n, 10) * EPSILON * s[0])
+    rank = np.count_nonzero(s > noise * s[0])
     if rank < len(s):
-        involved = np.flatnonzero(np.abs(Vt[rank:]).max(axis=0) > 1e-6)
+        involved = np.flatnonzero(np.abs(Vt[rank:]).max(axis=0) > max(1e-6, 10 * noise))
         raise np.linalg.LinAlgError(
             f"A has rank {rank} and {len(s)} columns, so x is not unique. To within rounding "
             f"error, a combination of columns {involved.tolist()} is zero: drop or centre some."
@@ -108,12 +133,15 @@ def _condition(R: Floats, n: int) -> float:
     return float(s[0] / s[-1])
 
 
-def _judge(condition: float, X: Floats, left: Floats) -> None:
-    """The error is about εκ(1 + κ‖r‖/‖x‖); an x near zero is measured against ‖r‖ instead."""
+def _judge(condition: float, X: Floats, left: Floats, A_step: float, b_step: float) -> None:
+    """If A is known to a share α and b to β, the error is about κ(max(α, β) + ακ‖r‖/‖x‖).
+
+    An x near zero is measured against ‖r‖ instead.
+    """
     misfit = _lengths(left) if len(left) else np.zeros(X.shape[1])
     size = np.maximum(_lengths(X), misfit)
     share = np.max(misfit / np.where(size > 0, size, 1))
-    warn_if_inaccurate(EPSILON * condition * (1 + condition * share))
+    warn_if_inaccurate(condition * (max(A_step, b_step) + A_step * condition * share))
 
 
 def _lengths(M: Floats) -> Floats:

@@ -21,7 +21,12 @@ class SurferState(NamedTuple):
 def surf(
     adjacency: Adjacency, alpha: float = 0.85, personalization: ArrayLike | None = None
 ) -> Iterator[SurferState]:
-    """Follow a link with probability alpha, or else jump."""
+    """Follow a link with probability alpha, or else jump.
+
+    >>> states = surf([[0, 1], [0, 0]], alpha=0.5)
+    >>> next(states).rank, next(states).rank
+    (array([0.5, 0.5]), array([0.375, 0.625]))
+    """
     alpha = check_number(alpha, "alpha", at_least=0, at_most=1)
     inflow = follow_probabilities(adjacency).T
     v = _jump_probabilities(personalization, adjacency, inflow.shape[0])
@@ -42,13 +47,13 @@ def pagerank(
     *,
     personalization: ArrayLike | None = None,
     tol: float = 1e-10,
-    maxiter: int = 30_000,
+    max_iter: int = 30_000,
 ) -> Floats:
     """Scores that sum to 1, and whose absolute errors sum to at most `tol`.
 
     Entry (i, j) of `adjacency`, dense or sparse, is the weight of the link from i to j. A
     self-link counts like any other. Jumps, including those from a node without links, land
-    uniformly or in proportion to `personalization`. The default `maxiter` is enough for any graph
+    uniformly or in proportion to `personalization`. The default `max_iter` is enough for any graph
     if alpha is at most 0.999. Running out of steps raises a LinAlgError.
 
     >>> pagerank([[0, 1, 1], [0, 0, 1], [1, 0, 0]]).round(4)
@@ -60,14 +65,14 @@ def pagerank(
             "iteration need not settle."
         )
     tol = check_number(tol, "tol", above=0, below=1)
-    maxiter = check_count(maxiter, "maxiter", at_least=1)
-    for state in islice(surf(adjacency, alpha, personalization), maxiter + 1):
+    max_iter = check_count(max_iter, "max_iter", at_least=1)
+    for state in islice(surf(adjacency, alpha, personalization), max_iter + 1):
         if state.error_bound <= tol:
             return state.rank
     enough = np.ceil(np.log(tol / 2) / np.log(alpha))
     raise np.linalg.LinAlgError(
-        f"PageRank did not converge in {maxiter} steps: the error may still be "
-        f"{state.error_bound:.2g}. Lower alpha, or raise maxiter ({enough:.0f} is enough)."
+        f"PageRank did not converge in {max_iter} steps: the error may still be "
+        f"{state.error_bound:.2g}. Lower alpha, or raise max_iter ({enough:.0f} is enough)."
     )
 
 

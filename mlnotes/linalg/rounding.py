@@ -1,5 +1,7 @@
 """Telling a pivot from rounding error, in a way that does not depend on units."""
 
+import math
+
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
@@ -8,47 +10,61 @@ from mlnotes.core import EPSILON, Floats
 MAX_GROWTH = 1e6
 
 
-def without_noise(M: Floats, A: Floats, j: int, pivots: list[int], precision: Floats) -> Floats:
-    """Column j of M = [EA E], with zeros wherever rounding could explain an entry.
+class Rounding:
+    """Follows the reduction of a matrix A of floats, whose columns have the given precisions."""
 
-    Let a be column j of A, and B its pivot columns so far. The top of E a is the x that tries to
-    make B x = a, and the rest is what that leaves over. Changing each original entry by a
-    share δ moves the rest by at most δ |E| (|a| + |B| |x|), to first order. That bound has
-    the units of the entry that it is compared with.
-    """
-    m, n = A.shape
-    a, B, E, r = A[:, j], A[:, pivots], M[:, n:], len(pivots)
-    share = 4 * (precision + m * EPSILON)  # δ for each column: its own rounding, and ours
+    def __init__(self, A: Floats, precision: Floats) -> None:
+        m = len(A)
+        self.columns = A.T.copy()
+        self.doubts = 4 * (precision + m * EPSILON)[:, None] * abs(self.columns)  # theirs and ours
+        self.units = log_row_units(A)
+        with np.errstate(divide="ignore"):
+            self.largest = (np.log(abs(self.columns)) - self.units).max(axis=1)
+        # The same for the pivot columns so far, gathered here once to spare doing so at each step.
+        self.B, self.B_doubts = np.empty((2, min(A.shape), m))
 
-    def doubt(x: Floats) -> Floats:
-        return share[j] * abs(a) + abs(B) @ (share[pivots] * abs(x))
+    def without_noise(self, M: Floats, j: int, r: int) -> Floats:
+        """Column j of M = [EA E] after r pivots, with zeros wherever rounding could explain it.
 
-    # Going back to the original entries sheds the error that elimination has built up.
-    x = M[:r, j]
-    column = E @ (a - B @ x)
-    column[:r] += x
-    noise = abs(E) @ doubt(x)
-    clear = abs(column) > noise
-    if clear.all():
-        return column
-    tidy = np.where(clear, column, 0 * noise)  # an overflow stays visible, as NaN
+        Let a be column j of A, and B its pivot columns so far. The top of E a is the x that tries
+        to make B x = a, and the rest is what that leaves over. Changing each original entry by a
+        share δ moves the rest by at most δ |E| (|a| + |B| |x|), to first order. That bound has
+        the units of the entry that it is compared with.
+        """
+        a, B, E = self.columns[j], self.B[:r].T, M[:, len(self.columns) :]
 
-    # With nearly dependent columns, an entry of x can be in doubt and yet needed for the fit.
-    allowed = 100 * doubt(tidy[:r])
-    if (abs(B @ (column - tidy)[:r]) > allowed)[allowed > 0].any():
-        tidy[:r] = column[:r]
-    return tidy
+        def doubt(x: Floats) -> Floats:
+            return self.doubts[j] + abs(x) @ self.B_doubts[:r]
 
+        # Going back to the original entries sheds the error that elimination has built up.
+        x = M[:r, j]
+        column = E @ (a - B @ x)
+        column[:r] += x
+        noise = abs(E) @ doubt(x)
+        clear = abs(column) > noise
+        if clear.all():
+            return column
+        tidy = np.where(clear, column, 0 * noise)  # an overflow stays visible, as NaN
 
-def largest_pivot(column: Floats, a: Floats, units: Floats, order: list[int], r: int) -> int:
-    """The row, from r on, with the largest entry. Row i began as row `order[i]`, in column `a`."""
-    sizes = np.log(abs(column[r:])) - units[order[r:]]
-    if sizes.max() - (np.log(abs(a)) - units).max() > np.log(MAX_GROWTH):
-        raise ValueError(
-            "Elimination is unstable on this matrix: its entries grew a millionfold, and rounding "
-            "error with them. Use exact fractions or a QR factorization."
-        )
-    return r + int(sizes.argmax())
+        # With nearly dependent columns, an entry of x can be in doubt and yet needed for the fit.
+        if not clear[:r].all():
+            allowed = 100 * doubt(tidy[:r])
+            if (abs(B @ (column - tidy)[:r]) > allowed)[allowed > 0].any():
+                tidy[:r] = column[:r]
+        return tidy
+
+    def choose_pivot(self, column: Floats, j: int, r: int) -> int:
+        """The row, from r on, with the largest entry of column j. It is taken to move to row r."""
+        sizes = np.log(abs(column[r:])) - self.units[r:]
+        i = int(sizes.argmax())
+        if sizes[i] - self.largest[j] > math.log(MAX_GROWTH):
+            raise ValueError(
+                "Elimination is unstable on this matrix: its entries grew a millionfold, and "
+                "rounding error with them. Use exact fractions or a QR factorization."
+            )
+        self.units[r], self.units[r + i] = self.units[r + i], self.units[r]
+        self.B[r], self.B_doubts[r] = self.columns[j], self.doubts[j]
+        return r + i
 
 
 def log_row_units(A: Floats) -> Floats:

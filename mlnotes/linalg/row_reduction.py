@@ -9,7 +9,8 @@ import numpy as np
 
 from mlnotes.core import Floats
 from mlnotes.linalg.entries import Matrix, identity_like, read_system
-from mlnotes.linalg.rounding import largest_pivot, log_row_units, without_noise
+from mlnotes.linalg.rank_one import subtract_outer
+from mlnotes.linalg.rounding import Rounding
 
 __all__ = ["RowOperation", "RowState", "row_reduce", "rref"]
 
@@ -54,46 +55,55 @@ class Sweep(NamedTuple):
     entries: Matrix  # the column as it was found
     source: int | None  # the row that supplied its pivot, if it has one
     pivots: tuple[int, ...]  # the pivot columns so far
-    tableau: Matrix  # [EA E] afterwards, where E is the product of all the operations so far
+    result: Matrix  # the column afterwards
 
 
 def clear_column(M: Matrix, r: int, j: int, source: int) -> None:
     """Turn column j into a 1 in row r and zeros elsewhere, using the pivot in row `source`."""
-    M[[r, source]] = M[[source, r]]  # swap
-    pivot_row = M[r, j:] / M[r, j]  # scale; the entries to its left are already zero
-    M[:, j:] -= np.outer(M[:, j], pivot_row)  # add a multiple of it to every row
-    M[r, j:] = pivot_row
+    M[r], M[source] = M[source], M[r].copy()  # swap
+    pivot_row = M[r] / M[r, j]  # scale
+    subtract_outer(M, M[:, j], pivot_row)  # from each row i, take M[i, j] times the pivot row
+    M[r] = pivot_row
 
 
-def gauss_jordan(A: Matrix, precision: Floats | None) -> Iterator[Sweep]:
-    """Reduce [A I] one column of A at a time. The arguments come from `read_system`."""
-    m, n = A.shape
-    M = np.hstack([A, identity_like(A, m)])
-    units = np.zeros(m) if precision is None else log_row_units(A)
-    order = list(range(m))
+def gauss_jordan(M: Matrix, precision: Floats | None) -> Iterator[Sweep]:
+    """Turn M = [A I] into [EA E] in place, one column of A at a time. No precision means exact."""
+    n = M.shape[1] - len(M)
+    rounding = None if precision is None else Rounding(M[:, :n], precision)
     pivots: list[int] = []
     for j in range(n):
-        M, r, source = M.copy(), len(pivots), None
+        r, source = len(pivots), None
         with np.errstate(all="ignore"):  # overflow is caught below
-            if precision is not None:
-                M[:, j] = without_noise(M, A, j, pivots, precision)
+            if rounding:
+                M[:, j] = _finite(rounding.without_noise(M, j, r))
             entries = M[:, j].copy()
-            if entries[r:].any():
-                if precision is None:  # in exact work, any non-zero entry will do
-                    source = r + int(np.flatnonzero(entries[r:])[0])
-                else:
-                    source = largest_pivot(entries, A[:, j], units, order, r)
+            if len(candidates := entries[r:].nonzero()[0]):
+                # In exact work, any non-zero entry will do.
+                source = (
+                    rounding.choose_pivot(entries, j, r) if rounding else r + int(candidates[0])
+                )
                 clear_column(M, r, j, source)
-                order[r], order[source] = order[source], order[r]
                 pivots.append(j)
-        if precision is not None and not np.isfinite(M).all():
-            raise ValueError("Row reduction overflowed. Put the rows and columns in milder units.")
-        yield Sweep(entries, source, tuple(pivots), M)
+        yield Sweep(entries, source, tuple(pivots), M[:, j].copy())
+    if rounding:
+        _finite(M)
 
 
-def reduce_fully(A: Matrix, precision: Floats | None) -> Sweep:
-    """The last sweep of `gauss_jordan`."""
-    return deque(gauss_jordan(A, precision), maxlen=1)[0]
+def reduce_fully(A: Matrix, precision: Floats | None) -> tuple[Matrix, tuple[int, ...]]:
+    """[EA E], where EA is the reduced form, and its pivots. The arguments are `read_system`'s."""
+    M = _beside_identity(A)
+    last = deque(gauss_jordan(M, precision), maxlen=1)[0]
+    return M + 0, last.pivots  # adding zero turns -0.0 into 0.0
+
+
+def _beside_identity(A: Matrix) -> Matrix:
+    return np.ascontiguousarray(np.hstack([A, identity_like(A, len(A))]))
+
+
+def _finite(values: Floats) -> Floats:
+    if not np.isfinite(values).all():
+        raise ValueError("Row reduction overflowed. Put the rows and columns in milder units.")
+    return values
 
 
 def rref(A: object) -> tuple[Matrix, tuple[int, ...]]:
@@ -111,8 +121,8 @@ def rref(A: object) -> tuple[Matrix, tuple[int, ...]]:
     ((0,), (0, 1))
     """
     matrix, precision = read_system(A)
-    last = reduce_fully(matrix, precision)
-    return last.tableau[:, : matrix.shape[1]], last.pivots
+    tableau, pivots = reduce_fully(matrix, precision)
+    return tableau[:, : matrix.shape[1]], pivots
 
 
 def row_reduce(A: object) -> Iterator[RowState]:
@@ -130,12 +140,12 @@ def row_reduce(A: object) -> Iterator[RowState]:
 def _states(A: Matrix, precision: Floats | None) -> Iterator[RowState]:
     # A state is held back until the next operation, so that rounding error is tidied out of it.
     state = RowState(A.copy(), None)
-    for j, sweep in enumerate(gauss_jordan(A, precision)):
+    for j, sweep in enumerate(gauss_jordan(_beside_identity(A), precision)):
         state.matrix[:, j] = sweep.entries
         for operation in _operations(sweep):
             yield state
             state = RowState(operation.apply(state.matrix), operation)
-        state.matrix[:, j] = sweep.tableau[:, j]
+        state.matrix[:, j] = sweep.result
     yield state
 
 

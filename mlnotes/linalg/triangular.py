@@ -1,24 +1,12 @@
 """Triangular systems, which give up their unknowns one at a time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import bandwidth
 
 from mlnotes.core import Floats, check_floats
 
-__all__ = ["solve_triangular", "substitution"]
-
-
-def substitution(T: Floats, b: Floats, lower: bool) -> Iterator[Floats]:
-    """The unknowns of Tx = b as they are found: first to last if T is lower, else last to first."""
-    n = len(T)
-    x = np.empty(b.shape)
-    for i in range(n) if lower else reversed(range(n)):
-        known = slice(0, i) if lower else slice(i + 1, n)
-        x[i] = (b[i] - T[i, known].dot(x[known])) / T[i, i]
-        yield x[i]
+__all__ = ["solve_triangular"]
 
 
 def solve_triangular(T: ArrayLike, b: ArrayLike, *, lower: bool = False) -> Floats:
@@ -38,11 +26,18 @@ def solve_triangular(T: ArrayLike, b: ArrayLike, *, lower: bool = False) -> Floa
     if not T.diagonal().all():
         k = np.abs(T.diagonal()).argmin()
         raise np.linalg.LinAlgError(f"The matrix is singular: pivot {k} is zero.")
+    return substitute(T, T.diagonal(), b, lower)
+
+
+def substitute(T: Floats, diagonal: Floats, b: Floats, lower: bool) -> Floats:
+    """Find the unknowns first to last if `lower`, else last to first, from that triangle of T."""
+    x = np.zeros(b.shape)  # the unknowns still to come are zero, and so drop out of each sum
     with np.errstate(over="ignore", invalid="ignore"):
-        x = np.array(list(substitution(T, b, lower)))
+        for i in range(len(T)) if lower else reversed(range(len(T))):
+            x[i] = (b[i] - T[i].dot(x)) / diagonal[i]
     if not np.isfinite(x).all():
         raise np.linalg.LinAlgError("The solution overflows: the matrix is all but singular.")
-    return x if lower else x[::-1]
+    return x
 
 
 def check_system(A: ArrayLike, b: ArrayLike, *, square: bool) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import scipy.linalg
 from numpy.linalg import LinAlgError
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy.linalg import LinAlgWarning
 
 from mlnotes.datasets import load
@@ -132,11 +132,17 @@ def test_wampler2_matches_the_certified_values_of_nist():
     assert_allclose(lstsq(A, (A @ certified).round(5))[0], certified, rtol=1e-10)
 
 
-def test_tables_give_the_same_answer_and_are_left_alone():
-    A, b = np.array([[1.0, 2], [0, 4]], order="F"), np.array([5.0, 6])
-    A.flags.writeable = b.flags.writeable = False
-    for solver in solve, solve_triangular, lambda A, b: lstsq(A, b)[0]:
-        assert_array_equal(solver(pd.DataFrame(A.astype(int)), [5, 6]), solver(A, b))
+@pytest.mark.parametrize("solver", [solve, lambda A, b: lstsq(A, b)[0]])
+def test_single_precision_is_not_taken_as_exact(solver):
+    singular = np.arange(1, 10, dtype=np.float32).reshape(3, 3) / 10
+    for A in singular, pd.DataFrame(singular):
+        with pytest.raises(LinAlgError, match="within rounding"):
+            solver(A, [1, 0, 0])
+    H = scipy.linalg.hilbert(4)
+    for A, b in (np.float32(H), H.sum(axis=1)), (H, np.float32(H.sum(axis=1))):
+        with pytest.warns(LinAlgWarning, match="precision of its data"):
+            solver(A, b)
+    assert_allclose(solver(np.float32([[2, 1], [1, 3]]), np.float32([3, 4])), [1, 1])
 
 
 @pytest.mark.parametrize(
@@ -153,7 +159,9 @@ def test_tables_give_the_same_answer_and_are_left_alone():
         (lambda: solve_triangular([[1e-200]], [1e200]), "overflows"),
         (lambda: qr([[np.inf]]), "finite"),
         (lambda: qr([[1]], "full"), "mode"),
-        (lambda: qr(np.ones((10_001, 1)), "complete"), "10,000"),
+        (lambda: qr([[1e308], [1e308]]), "overflow"),
+        (lambda: lu([[1e308, 1e308], [-1e308, 1e308]]), "overflow"),
+        (lambda: solve([[1e-200]], [1e200]), "overflow"),
         (lambda: lstsq([[1, 2]], [1]), "only 1 rows"),
         (lambda: lstsq([[1, 0, 2], [1, 5, 2], [1, 7, 2]], [1, 2, 3]), r"columns \[0, 2\]"),
         (lambda: lstsq(np.zeros((3, 2)), [1, 2, 3]), "rank 0"),

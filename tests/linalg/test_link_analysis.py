@@ -98,12 +98,12 @@ def test_the_stronger_piece_takes_everything_however_slowly():
     L = linalg.block_diag(star(200), star(199))
     assert_allclose(hits(L)[0], np.eye(len(L))[0], atol=1e-7)
     with pytest.raises(np.linalg.LinAlgError, match="did not converge in 100 steps"):
-        hits(L, maxiter=100)
+        hits(L, max_iter=100)
 
 
 def test_a_near_tie_is_not_mistaken_for_convergence():
     with pytest.raises(np.linalg.LinAlgError, match="gap between the top two"):
-        hits(np.diag([1, 1 - 1e-8]), maxiter=1000)
+        hits(np.diag([1, 1 - 1e-8]), max_iter=1000)
 
 
 def test_pagerank_of_three_nodes():
@@ -138,8 +138,8 @@ def test_slow_pagerank_is_right_or_says_how_many_steps_it_needs():
     exact = solved_pagerank(SEESAW, 0.999, np.full(3, 1 / 3))
     assert np.abs(pagerank(SEESAW, 0.999) - exact).sum() < 1e-10
     with pytest.raises(np.linalg.LinAlgError, match="146 is enough"):
-        pagerank(SEESAW, maxiter=20)
-    pagerank(SEESAW, maxiter=146)
+        pagerank(SEESAW, max_iter=20)
+    pagerank(SEESAW, max_iter=146)
 
 
 def test_both_agree_with_networkx_on_weighted_roget():

@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.sparse import linalg as arpack
 
 from mlnotes.core import take
+from mlnotes.linalg import jacobi_svd
 from mlnotes.linalg.power_method import dominant_eigenpair, eigsh, power_iteration
 
 
@@ -35,7 +36,7 @@ def test_a_swap_cycles():
 )
 def test_no_dominant_eigenvalue_is_an_error(A, unit):
     with pytest.raises(LinAlgError, match="No dominant eigenvalue"):
-        dominant_eigenpair(unit * np.array(A), maxiter=500)
+        dominant_eigenpair(unit * np.array(A), max_iter=500)
 
 
 def test_the_rates_are_the_ratio_and_its_square():
@@ -92,6 +93,23 @@ def test_every_kind_of_matrix_matches_scipy(kind):
     assert_allclose(eigsh(kind(A), 3)[0], np.sort(arpack.eigsh(A.astype(float), 3)[0]))
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_eigenvalues_in_tiny_units_are_right_or_refused(seed):
+    rng = np.random.default_rng(seed)
+    B = rng.normal(size=(12, 4)) * 10.0 ** rng.choice([9, 0, -18, -30], 4)
+    try:
+        found = eigsh(B.T @ B, k=4)[0]
+    except LinAlgError as error:
+        assert "lost in rounding" in str(error)
+    else:
+        assert_allclose(found, jacobi_svd(B)[1][::-1] ** 2, rtol=1e-6)
+
+
+def test_a_true_zero_beside_small_units_is_no_error():
+    assert_allclose(eigsh(np.diag([1, 1e-9, 0]), k=3)[0], [0, 1e-9, 1], atol=1e-28)
+    assert_allclose(eigsh(np.diag([1, 1e-40]), k=2)[0], [1e-40, 1])
+
+
 def test_the_generator_needs_only_matmul():
     class Doubler:
         def __matmul__(self, x):
@@ -116,7 +134,7 @@ def test_a_huge_sparse_matrix_stays_sparse():
         (lambda: eigsh([[1e-9, 2e-9], [0, 3e-9]], 1), "symmetric"),
         (lambda: eigsh([[1e12, 0, 0], [0, 1, 5], [0, 0, 2]], 3), "symmetric"),
         (lambda: eigsh(np.eye(2), 3), "k must be at most 2"),
-        (lambda: eigsh(np.diag([3, 1, -1]), 2, maxiter=200), "No dominant"),
+        (lambda: eigsh(np.diag([3, 1, -1]), 2, max_iter=200), "No dominant"),
         (lambda: next(power_iteration(np.eye(2), [0, 0])), "zero"),
         (lambda: next(power_iteration(np.eye(2), [1, 2, 3])), "3 entries"),
     ],
