@@ -18,10 +18,9 @@ from mlnotes.optimization.quadratic_program import (
     QPState,
     QuadraticProgram,
     check_program,
-    kkt_error,
 )
 from mlnotes.optimization.quadratic_solver import QuadprogResult, quadprog
-from mlnotes.optimization.simplex_method import SimplexState, ratio_test, simplex
+from mlnotes.optimization.simplex_method import SimplexState, simplex
 from mlnotes.optimization.tableau import Tableau, pivot, slack_tableau
 
 __all__ = [
@@ -46,14 +45,12 @@ __all__ = [
     "gradient_descent",
     "interior_point",
     "interior_step",
-    "kkt_error",
     "linprog",
     "newton",
     "newton_direction",
     "pivot",
     "quadprog",
     "raise_prices",
-    "ratio_test",
     "simplex",
     "slack_tableau",
 ]

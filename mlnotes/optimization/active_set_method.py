@@ -22,15 +22,21 @@ STEPS_PER_ROW = 50  # for each variable and constraint; a typical problem needs 
 
 
 def active_set(problem: QuadraticProgram, x: ArrayLike) -> Iterator[QPState]:
-    """From a feasible x, slide along a working set of walls, changing one a step."""
+    """From a feasible x, slide along a working set of walls, changing one a step.
+
+    >>> from mlnotes.optimization import check_program
+    >>> problem = check_program([[2]], [-6], [[1]], [1])  # minimize x² - 6x with x <= 1
+    >>> [state.x.item() for state in active_set(problem, [0])]
+    [0.0, 1.0]
+    """
     Q, c, A, *_ = problem
     x, face = _feasible(problem, x), Face(problem)
     stalled = False
     for _ in range(STEPS_PER_ROW * sum(A.shape)):
         x = face.nearest(x)  # sheds the rounding error of earlier steps
         gradient = Q @ x + c
-        noise = NOISE * problem.force(np.abs(x) + 1e-3 * np.abs(x).max())
         state = QPState(x, *face.multipliers(gradient))
+        noise = face.noise(state)
         p, longest = face.way_down(gradient, noise)
         if p.any():
             room = face.room(x, p)
@@ -62,7 +68,7 @@ class Face:
     def __init__(self, problem: QuadraticProgram) -> None:
         self.problem = problem
         self.working: list[int] = []
-        self.A_size = np.abs(problem.A).max(axis=1)
+        self.A_size, self.E_size = np.abs(problem.A).max(axis=1), np.abs(problem.E).max(axis=1)
         self.flat = NOISE / 10 * np.abs(problem.Q).sum(axis=1).max()  # less is no curvature
         self.U, R, order = qr(problem.E.T, pivoting=True)
         rank = np.sum(np.abs(R.diagonal()) > 10 * NOISE * np.abs(R).max(initial=0))
@@ -99,6 +105,12 @@ class Face:
         rank = len(self.equalities)
         nu[self.equalities], lam[self.working] = forces[:rank], forces[rank:]
         return lam, nu
+
+    def noise(self, state: QPState) -> float:
+        """How much of the gradient rounding could explain. Nearly parallel walls add their own."""
+        sizes = np.abs(state.x)
+        from_walls = np.abs(state.lam) @ self.A_size + np.abs(state.nu) @ self.E_size
+        return NOISE * (self.problem.force(sizes + 1e-3 * sizes.max()) + from_walls / 100)
 
     def way_down(self, gradient: Floats, noise: float) -> tuple[Floats, float]:
         """A direction on the face, zero at its minimum, and how far along it the cost falls."""

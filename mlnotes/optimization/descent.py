@@ -15,6 +15,7 @@ Objective = Callable[[Floats], float]
 Derivative = Callable[[Floats], ArrayLike]
 
 TIE = 16 * EPSILON  # values of f that are relatively this close may differ by rounding alone
+MAX_VARIABLES = 4000
 
 
 class DescentState(NamedTuple):
@@ -24,11 +25,12 @@ class DescentState(NamedTuple):
 
 
 def gradient_descent(
-    f: Objective, gradient: Derivative, x: ArrayLike, max_steps: int = 10_000
+    f: Objective, gradient: Derivative, x: ArrayLike, max_iter: int = 10_000
 ) -> Iterator[DescentState]:
     """Step against the gradient, trying first twice the rate that worked last time.
 
     It ends at a stationary point, which is a global minimum if `f` is convex, or else warns.
+    Telling a minimum from a saddle takes a square matrix, so there may be 4,000 variables at most.
 
     >>> *_, last = gradient_descent(lambda x: (x[0] - 3) ** 2, lambda x: 2 * (x - 3), [0])
     >>> last.x.round(6)
@@ -41,15 +43,21 @@ def gradient_descent(
             state, rate = found[0], 2 * found[1]
             yield state
 
-    return _supervise(steps, f, gradient, x, max_steps)
+    return _supervise(steps, f, gradient, x, max_iter)
 
 
 def newton(
-    f: Objective, gradient: Derivative, hessian: Derivative, x: ArrayLike, max_steps: int = 1000
+    f: Objective, gradient: Derivative, hessian: Derivative, x: ArrayLike, max_iter: int = 1000
 ) -> Iterator[DescentState]:
     """Step to the bottom of the local quadratic model, or as far towards it as pays.
 
     It ends at a stationary point, which is a global minimum if `f` is convex, or else warns.
+    `hessian` gives the matrix of second derivatives at x. There may be 4,000 variables.
+
+    >>> *_, last = newton(lambda x: np.cosh(x[0] - 3), lambda x: np.sinh(x - 3),
+    ...                   lambda x: [np.cosh(x - 3)], [0])
+    >>> last.x.round(6)
+    array([3.])
     """
 
     def steps(state: DescentState) -> Iterator[DescentState]:
@@ -61,11 +69,15 @@ def newton(
             state = found[0]
             yield state
 
-    return _supervise(steps, f, gradient, x, max_steps)
+    return _supervise(steps, f, gradient, x, max_iter)
 
 
 def newton_direction(H: Floats, g: Floats) -> Floats:
-    """Solve H p = -g, first making any curvature positive that is not, so that p leads down."""
+    """Solve H p = -g, first making any curvature positive that is not, so that p leads down.
+
+    >>> newton_direction(np.diag([4.0, -1.0]), np.array([2.0, 2.0]))
+    array([-0.5, -2. ])
+    """
     units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))
     H, g = H / np.outer(units, units), g / units
     try:
@@ -79,7 +91,13 @@ def newton_direction(H: Floats, g: Floats) -> Floats:
 def backtrack(
     f: Objective, gradient: Derivative, state: DescentState, direction: Floats, rate: float
 ) -> tuple[DescentState, float] | None:
-    """Halve the rate until f falls by a quarter of what its slope promises, if it ever does."""
+    """Halve the rate until f falls by a quarter of what its slope promises, if it ever does.
+
+    >>> from mlnotes.optimization import DescentState
+    >>> at_one = DescentState(x=np.ones(1), fun=1.0, gradient=np.array([2.0]))
+    >>> backtrack(lambda x: x @ x, lambda x: 2 * x, at_one, -at_one.gradient, rate=4)[1]
+    0.5
+    """
     slope = state.gradient @ direction
     while 0 < rate < np.inf and np.any((x := state.x + rate * direction) != state.x):
         with np.errstate(all="ignore"):  # outside f's domain, inf and NaN fail both tests
@@ -101,21 +119,27 @@ def _supervise(
     f: Objective,
     gradient: Derivative,
     start: ArrayLike,
-    max_steps: int,
+    max_iter: int,
 ) -> Iterator[DescentState]:
     """Run `steps` until x stops changing, and warn if that is not for a good reason."""
-    x, max_steps = check_floats(start, "x", ndim=1).copy(), check_count(max_steps, "max_steps")
+    x, max_iter = check_floats(start, "x", ndim=1).copy(), check_count(max_iter, "max_iter")
+    if len(x) > MAX_VARIABLES:
+        raise ValueError(
+            f"{len(x):,} variables pass the limit of {MAX_VARIABLES:,}. Use scipy.optimize."
+        )
     first = state = _state(x, check_number(f(x), "The objective at the start"), gradient)
     yield state
     reach = np.abs(x)
     for count, new in enumerate(steps(state) if state.gradient.any() else (), start=1):
-        if count > max_steps:
-            warnings.warn(f"No minimum found in {max_steps} steps.", RuntimeWarning, stacklevel=2)
+        if count > max_iter:
+            warnings.warn(f"No minimum found in {max_iter} steps.", RuntimeWarning, stacklevel=2)
             return
         if max(np.abs(new.x).max(), -new.fun) > 1e100:
             raise ValueError("The objective seems to have no minimum: it falls without end.")
         yield new
-        settled = np.all(np.abs(new.x - state.x) <= EPSILON * reach)
+        # An entry that tends to zero is judged by its earlier size, unless it came from afar.
+        size = np.minimum(reach, 1000 * np.maximum(np.abs(new.x), 1))
+        settled = (np.abs(new.x - state.x) <= EPSILON * size).all()
         state, reach = new, np.maximum(reach, np.abs(new.x))
         if settled:
             break

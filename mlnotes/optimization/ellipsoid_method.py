@@ -25,7 +25,11 @@ class EllipsoidState(NamedTuple):
 
 
 def ellipsoid_cut(z: Floats, L: Floats, g: Floats) -> tuple[Floats, Floats]:
-    """The smallest ellipsoid around the half of (z, L) in which g @ (x - z) <= 0."""
+    """The smallest ellipsoid around the half of (z, L) in which g @ (x - z) <= 0.
+
+    >>> ellipsoid_cut(np.zeros(2), 3 * np.eye(2), g=np.array([1, 0]))[0]
+    array([-1.,  0.])
+    """
     d = len(z)
     v = L.T @ g / np.linalg.norm(L.T @ g)
     along, across = d / (d + 1), d / math.sqrt(d**2 - 1) if d > 1 else 0
@@ -39,6 +43,7 @@ def ellipsoid(
 
     The feasible part of the ball must have some volume. The last `best` is above the minimum by
     at most a billionth of |c| @ best, or of the cost's range over the ball if that is smaller.
+    With d variables it takes tens of d² steps, so keep d small; past 2,000 it is refused.
 
     >>> *_, last = ellipsoid([-3, -2], [[1, 1], [1, 3]], [4, 6], centre=[0, 0], radius=10)
     >>> last.best.round(5)

@@ -17,6 +17,12 @@ def interior_point(problem: QuadraticProgram) -> Iterator[QPState]:
     """From x = 0, feasible or not, shrink each slack times its multiplier towards zero.
 
     It expects a problem that has a solution, in moderate units. `quadprog` sees to both.
+
+    >>> from mlnotes.optimization import check_program
+    >>> problem = check_program([[2]], [-6], [[1]], [1])  # minimize x² - 6x with x <= 1
+    >>> *_, last = interior_point(problem)
+    >>> last.x.round(6), last.lam.round(6)
+    (array([1.]), array([4.]))
     """
 
     def states() -> Iterator[QPState]:
@@ -33,7 +39,16 @@ def interior_point(problem: QuadraticProgram) -> Iterator[QPState]:
 def interior_step(
     problem: QuadraticProgram, state: QPState, s: Floats, shrink: float
 ) -> tuple[QPState, Floats, float]:
-    """One Newton step towards s * lam = mu, cut short to keep both positive."""
+    """One Newton step towards s * lam = mu, cut short to keep both positive.
+
+    It returns the new state, the new slacks s, and the share of the full step that it took.
+
+    >>> from mlnotes.optimization import QPState, check_program
+    >>> problem = check_program([[2]], [-6], [[1]], [1])  # minimize x² - 6x with x <= 1
+    >>> start = QPState(x=np.zeros(1), lam=np.ones(1), nu=np.empty(0))
+    >>> interior_step(problem, start, s=np.ones(1), shrink=0.5)[0].x.round(2)
+    array([0.99])
+    """
     (Q, c, A, b, E, e), (x, lam, nu, _) = problem, state
     d, m = len(x), len(s)
     mu = shrink * (s @ lam) / max(m, 1)

@@ -1,6 +1,8 @@
 """A solver with SciPy's interface: balance the units, run the simplex method, check the answer."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -48,6 +50,18 @@ class LinprogResult(NamedTuple):
         return MESSAGES[self.status]
 
 
+@contextmanager
+def refusing_overflow() -> Iterator[None]:
+    """One infinite entry is enough to give a wrong answer or a wrong verdict, so stop there."""
+    try:
+        with np.errstate(over="raise", invalid="raise"):
+            yield
+    except FloatingPointError:
+        raise ValueError(
+            "The solution, its cost or a step on the way overflows past 1e308. Use milder units."
+        ) from None
+
+
 def linprog(
     c: ArrayLike,
     A_ub: ArrayLike | None = None,
@@ -58,7 +72,8 @@ def linprog(
     """Minimize c @ x subject to A_ub @ x <= b_ub, A_eq @ x == b_eq and x >= 0.
 
     The matrices are dense, with at most four million entries in all. Statuses 1 and 4 also warn.
-    Numbers that agree to about twelve digits count as equal, so subtract any offset that large.
+    A solution or cost that overflows is an error. Numbers that agree to about twelve digits count
+    as equal, so subtract any offset that large.
 
     >>> result = linprog([-3, -2], [[1, 1], [1, 3]], [4, 6])
     >>> result.status, result.x, result.fun
@@ -69,19 +84,25 @@ def linprog(
     c = check_floats(c, "c", ndim=1)
     A_ub, b_ub = check_constraints(A_ub, b_ub, len(c), "ub")
     A_eq, b_eq = check_constraints(A_eq, b_eq, len(c), "eq")
-    A, b, k = np.vstack([A_ub, A_eq]), np.append(b_ub, b_eq), len(b_ub)
+    start = slack_tableau(c, np.vstack([A_ub, A_eq]), np.append(b_ub, b_eq))
+    with refusing_overflow():
+        result = _solve_firmly(start.T, len(b_ub))
+    if result.status in (UNFINISHED, INACCURATE):
+        warnings.warn(result.message, RuntimeWarning, stacklevel=2)
+    return result
 
-    start = slack_tableau(c, A, b)
-    status, nit, x, y = _solve(start.T, len(b_eq))
+
+def _solve_firmly(T: Floats, k: int) -> LinprogResult:
+    """The result for a slack tableau's entries, in which the first k rows are inequalities."""
+    A, b, c = T[:-1, :-1], T[:-1, -1], T[-1, :-1]
+    equalities = len(b) - k
+    status, nit, x, y = _solve(T, equalities)
     if status in (INFEASIBLE, INACCURATE):
         # Rounding can empty a feasible set that has no thickness, so try again with a little.
-        loose = np.vstack([-start.T[k:-1], start.T])
+        loose = np.vstack([-T[k:-1], T])
         loose[:, -1] += LEEWAY * np.abs(loose[:, -1])
         status, more, x, y = _solve(loose, 0)
-        nit, y = nit + more, y[len(b_eq) :] - np.append(np.zeros(k), y[: len(b_eq)])
-
-    if status in (UNFINISHED, INACCURATE):
-        warnings.warn(MESSAGES[status], RuntimeWarning, stacklevel=2)
+        nit, y = nit + more, y[equalities:] - np.append(np.zeros(k), y[:equalities])
     if status != OPTIMAL:
         return LinprogResult(status, nit)
     residual, marginals = b - A @ x, 0.0 - y

@@ -26,7 +26,11 @@ class BarrierState(NamedTuple):
 
 
 def barrier_step(c: Floats, G: Floats, slack: Floats, mu: float) -> tuple[Floats, float]:
-    """A Newton step on c @ x / mu - sum(log(slack)), and its squared length in the Hessian."""
+    """A Newton step on c @ x / mu - sum(log(slack)), and its squared length in the Hessian.
+
+    >>> barrier_step(np.array([1.0]), np.array([[-1.0]]), slack=np.array([0.5]), mu=1)
+    (array([0.25]), 0.25)
+    """
     J = G / slack[:, None]
     gradient = c / mu + J.sum(axis=0)
     R = np.asarray(np.linalg.qr(J, mode="r"))  # the Hessian is J.T @ J = R.T @ R

@@ -24,6 +24,12 @@ def augmented_lagrangian(problem: QuadraticProgram, rho: float = 1) -> Iterator[
     """Minimize without constraints, update the multipliers, and raise rho if progress is slow.
 
     It expects a problem that has a solution, in moderate units. `quadprog` sees to both.
+
+    >>> from mlnotes.optimization import check_program
+    >>> problem = check_program([[2]], [-6], [[1]], [1])  # minimize x² - 6x with x <= 1
+    >>> *_, last = augmented_lagrangian(problem)
+    >>> last.x.round(6), last.lam.round(6)
+    (array([1.]), array([4.]))
     """
 
     def states(rho: float) -> Iterator[QPState]:
@@ -42,7 +48,14 @@ def augmented_lagrangian(problem: QuadraticProgram, rho: float = 1) -> Iterator[
 
 
 def raise_prices(problem: QuadraticProgram, state: QPState, move: Floats, rho: float) -> QPState:
-    """The state at x + move, with each multiplier raised by rho times its violation."""
+    """The state at x + move, with each multiplier raised by rho times its violation.
+
+    >>> from mlnotes.optimization import QPState, check_program
+    >>> problem = check_program([[2]], [-6], [[1]], [1])  # minimize x² - 6x with x <= 1
+    >>> start = QPState(x=np.zeros(1), lam=np.ones(1), nu=np.empty(0))
+    >>> raise_prices(problem, start, move=np.array([1.5]), rho=10).lam
+    array([6.])
+    """
     (_, _, A, b, E, e), (x, lam, nu, _) = problem, state
     # Kept apart from x, a tiny move is not rounded away before rho magnifies it.
     lam = np.maximum(lam + rho * (A @ x - b + A @ move), 0)

@@ -10,7 +10,7 @@ from mlnotes.core import Floats, check_floats
 from mlnotes.optimization.simplex_method import INACCURATE, OPTIMAL, UNFINISHED
 from mlnotes.optimization.tableau import check_constraints
 
-__all__ = ["QPState", "QuadraticProgram", "check_program", "kkt_error"]
+__all__ = ["QPState", "QuadraticProgram", "check_program"]
 
 MAX_SIZE = 2000  # variables and constraints together
 MAX_STEPS = 200
@@ -56,7 +56,13 @@ def check_program(
     A_eq: ArrayLike | None = None,
     b_eq: ArrayLike | None = None,
 ) -> QuadraticProgram:
-    """The program as arrays, if it is convex."""
+    """The program as arrays, if it is convex.
+
+    The arguments and the limit of 2,000 variables and constraints are those of `quadprog`.
+
+    >>> check_program([[2]], [-6], [[1]], [1]).objective(np.array([1.0]))
+    -5.0
+    """
     Q, c = check_quadratic(Q, c)
     d = len(c)
     A, b = check_constraints(A_ub, b_ub, d, "ub")

@@ -9,7 +9,13 @@ from numpy.typing import ArrayLike
 from mlnotes.core import EPSILON, Floats
 from mlnotes.optimization.active_set_method import active_set
 from mlnotes.optimization.interior_point_method import interior_point
-from mlnotes.optimization.linear_program import MESSAGES, Constraints, balancing_factors, linprog
+from mlnotes.optimization.linear_program import (
+    MESSAGES,
+    Constraints,
+    balancing_factors,
+    linprog,
+    refusing_overflow,
+)
 from mlnotes.optimization.method_of_multipliers import augmented_lagrangian
 from mlnotes.optimization.quadratic_program import (
     NOISE,
@@ -74,7 +80,8 @@ def quadprog(
     given = check_program(Q, c, A_ub, b_ub, A_eq, b_eq)
     # A large cost can mean small units or, against curvature, a large x. Try both readings.
     for costs in given.c, given.c * (given.Q.diagonal() == 0):
-        result = _solve(given, costs, method)
+        with refusing_overflow():
+            result = _solve(given, costs, method)
         if result.status not in (UNFINISHED, INACCURATE):
             return result
     warnings.warn(result.message, RuntimeWarning, stacklevel=2)

@@ -8,7 +8,7 @@ import numpy as np
 from mlnotes.core import Floats, check_count
 from mlnotes.optimization.tableau import ROUNDING, Tableau, pivot, rebuild, without_noise
 
-__all__ = ["SimplexState", "ratio_test", "simplex"]
+__all__ = ["SimplexState", "simplex"]
 
 OPTIMAL, UNFINISHED, INFEASIBLE, UNBOUNDED, INACCURATE = range(5)  # SciPy's status codes
 SMALL_PIVOT = 1e-6  # beside its column; such an entry is recomputed before it is trusted
@@ -23,12 +23,13 @@ class SimplexState(NamedTuple):
 def ratio_test(values: Floats, column: Floats) -> Floats:
     """How far the entering variable can rise before each basic variable stops it."""
     ratios = np.full(len(values), np.inf)
-    falling = (column > 0) & (values >= 0)
-    ratios[falling] = values[falling] / column[falling]
-    mending = np.flatnonzero((column < 0) & (values < 0))
+    feasible = values >= 0
+    np.divide(values, column, out=ratios, where=feasible & (column > 0))
+    mending = (~feasible & (column < 0)).nonzero()[0]
     if len(mending):  # phase 1: stop when the last of these has climbed to zero
         climbs = values[mending] / column[mending]
-        ratios[mending[climbs.argmax()]] = climbs.max()
+        last = climbs.argmax()
+        ratios[mending[last]] = climbs[last]
     return ratios
 
 
@@ -40,7 +41,7 @@ def simplex(
     The most negative reduced cost enters, or with `steepest_edge` the most negative for each unit
     of distance. If a basis ever comes round again, Bland's rule takes over.
 
-    >>> from mlnotes.optimization.tableau import slack_tableau
+    >>> from mlnotes.optimization import slack_tableau
     >>> states = simplex(slack_tableau([-3, -2], [[1, 1], [1, 3]], [4, 6]))
     >>> [(state.tableau.x.tolist(), state.status) for state in states]
     [([0.0, 0.0], 1), ([4.0, 0.0], 0)]
@@ -80,19 +81,21 @@ def _next_move(
     may_enter = tableau.nonbasic < free
 
     # The slacks of equalities leave first. One that cannot has a row that reads 0 = value.
-    stuck = np.flatnonzero(tableau.basic >= free)
+    stuck = (tableau.basic >= free).nonzero()[0]
     if len(stuck):
         sizes = np.abs(A[stuck]) * may_enter
-        if sizes.any():
-            row, column = divmod(int(sizes.argmax()), len(costs))
-            return int(stuck[row]), column
+        row, column = divmod(int(sizes.argmax()), len(costs))
+        if largest := sizes[row, column]:
+            # Of the entries large enough for a safe pivot, the cheapest makes the best start.
+            safe = (sizes[row] >= largest / 2).nonzero()[0]
+            return int(stuck[row]), int(safe[(costs[safe] / sizes[row, safe]).argmin()])
         if values[stuck].any():
             return INFEASIBLE
 
-    violated = values < 0
-    if phase_one := violated.any():  # the cost is the total violation
-        costs = without_noise(A[violated].sum(axis=0), np.abs(A[violated]).sum(axis=0))
-    downhill = np.flatnonzero((costs < 0) & may_enter)
+    violated = A[values < 0]
+    if phase_one := len(violated):  # the cost is the total violation
+        costs = without_noise(violated.sum(axis=0), np.abs(violated).sum(axis=0))
+    downhill = ((costs < 0) & may_enter).nonzero()[0]
     if not len(downhill):
         return INFEASIBLE if phase_one else OPTIMAL
     if steepest_edge:
@@ -103,7 +106,7 @@ def _next_move(
     step = ratios.min(initial=np.inf)
     if step == np.inf:
         return UNBOUNDED
-    ties = np.flatnonzero(ratios <= step * (1 + ROUNDING))
+    ties = (ratios <= step * (1 + ROUNDING)).nonzero()[0]
     i = ties[(tableau.basic[ties] if bland else -np.abs(A[ties, j])).argmin()]
     return int(i), int(j)
 

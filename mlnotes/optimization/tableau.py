@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, Ints, check_floats
+from mlnotes.linalg.rank_one import subtract_outer
 
 __all__ = ["Tableau", "pivot", "slack_tableau"]
 
@@ -41,7 +42,14 @@ class Tableau(NamedTuple):
 
 
 def slack_tableau(c: ArrayLike, A_ub: ArrayLike | None, b_ub: ArrayLike | None) -> Tableau:
-    """The tableau at x = 0 for minimizing c @ x with A_ub @ x <= b_ub and x >= 0."""
+    """The tableau at x = 0 for minimizing c @ x with A_ub @ x <= b_ub and x >= 0.
+
+    A_ub may have four million entries at most.
+
+    >>> slack_tableau([-3, -2], [[1, 1]], [4]).T
+    array([[ 1.,  1.,  4.],
+           [-3., -2.,  0.]])
+    """
     c = check_floats(c, "c", ndim=1)
     A, b = check_constraints(A_ub, b_ub, len(c), "ub")
     m, d = A.shape
@@ -56,10 +64,19 @@ def slack_tableau(c: ArrayLike, A_ub: ArrayLike | None, b_ub: ArrayLike | None) 
 
 
 def pivot(tableau: Tableau, i: int, j: int) -> Tableau:
-    """Solve row i for the variable of column j, and substitute it into the other rows."""
+    """Solve row i for the variable of column j, and substitute it into the other rows.
+
+    >>> from mlnotes.optimization import slack_tableau
+    >>> pivot(slack_tableau([-3, -2], [[1, 1]], [4]), i=0, j=0).x
+    array([4., 0.])
+    """
     old, basic, nonbasic = tableau.T, tableau.basic.copy(), tableau.nonbasic.copy()
-    row = old[i] / old[i, j]
-    T = without_noise(old - np.outer(old[:, j], row), np.abs(old))
+    T, row = old.copy(), old[i] / old[i, j]
+    involved = old[:, j] != 0  # no other row changes
+    rows = old[involved]
+    sizes = np.abs(rows)
+    subtract_outer(rows, rows[:, j], row)  # from each row k, take rows[k, j] times the new row
+    T[involved] = without_noise(rows, sizes)
     T[i], T[:, j] = row, -old[:, j] / old[i, j]
     T[i, j] = 1 / old[i, j]
     basic[i], nonbasic[j] = nonbasic[j], basic[i]
@@ -96,7 +113,7 @@ def rebuild(tableau: Tableau, start: Tableau) -> Tableau:
 
 def without_noise(sums: Floats, terms: Floats) -> Floats:
     """`sums`, with zero wherever terms of the given size have cancelled to within rounding."""
-    return sums * (np.abs(sums) > ROUNDING * terms)
+    return np.where(np.abs(sums) <= ROUNDING * terms, 0.0, sums)
 
 
 def check_constraints(

@@ -92,7 +92,7 @@ def test_newton_direction_leads_down_where_the_curvature_is_negative():
 def test_failures_are_never_silent(method):
     f, gradient, hessian = hyperbola(np.zeros(1))
     with pytest.warns(RuntimeWarning, match="in 1 steps"):
-        list(method(optimize.rosen, optimize.rosen_der, optimize.rosen_hess, [0, 0], max_steps=1))
+        list(method(optimize.rosen, optimize.rosen_der, optimize.rosen_hess, [0, 0], max_iter=1))
     with pytest.warns(RuntimeWarning, match="gradient is wrong"):
         list(method(f, lambda x: -gradient(x), hessian, [2]))
     cap = lambda x: -x @ x, lambda x: -2 * x, lambda x: [[-2]]

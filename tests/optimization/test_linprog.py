@@ -1,7 +1,6 @@
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -178,13 +177,6 @@ def test_pivots_and_rebuilding_give_the_inverse_of_the_basis():
         assert_allclose(rebuild(moved, start).T, moved.T)
 
 
-def test_takes_data_frames_and_changes_nothing():
-    A = np.array([[1.0, 1], [1, 3]])
-    A.flags.writeable = False
-    for table in A, pd.DataFrame(A.astype(int)):
-        assert linprog(pd.Series([-3, -2]), table, pd.DataFrame([4, 6])).fun == -12
-
-
 @pytest.mark.parametrize(
     ("problem", "cause"),
     [
@@ -192,7 +184,9 @@ def test_takes_data_frames_and_changes_nothing():
         (([1], [[1]]), "both A_ub and b_ub"),
         (([1], [[1]], [np.inf]), "b_ub must be a finite"),
         (([1], None, None, [[1, 2]], [1]), "A_eq needs a row"),
-        ((np.ones(2001), np.broadcast_to(1.0, (2001, 2001)), np.ones(2001)), "limit"),
+        (([-1e200], [[1]], [1e200]), "overflows"),
+        (([-1], [[1e-200]], [1e200]), "overflows"),
+        (([-1e308, -1e308], np.eye(2), [1, 1]), "overflows"),
     ],
 )
 def test_names_the_cause_of_bad_input(problem, cause):

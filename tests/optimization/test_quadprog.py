@@ -12,10 +12,10 @@ from mlnotes.optimization import (
     augmented_lagrangian,
     check_program,
     interior_point,
-    kkt_error,
     quadprog,
     quadratic_program,
 )
+from mlnotes.optimization.quadratic_program import kkt_error
 
 each_method = pytest.mark.parametrize(
     "method", ["active-set", "interior-point", "augmented-lagrangian"]
