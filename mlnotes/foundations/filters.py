@@ -4,30 +4,33 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dtbsv
 
-from mlnotes.core import EPSILON, Floats, check_count, check_number
+from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
 from mlnotes.foundations.fourier import Complexes
-from mlnotes.foundations.samples import check_samples
 
 __all__ = ["feed_back", "freqz", "lfilter"]
 
 BLOCK = 1024  # samples solved for at once, so that the band stays small however long x is
 HIGHEST_ORDER = 2048  # of the feedback; its band takes 50 MB
+MOST_PRODUCTS = 10**11  # of a coefficient and a sample; this many take about a minute
 
 
 def lfilter(b: ArrayLike, a: ArrayLike, x: ArrayLike) -> Floats:
     """Filter the signal x, starting from rest. With a = 1 there is no feedback: an FIR filter.
 
-    The feedback may reach back 2,048 samples at most. An output that overflows is an error.
+    The feedback may reach back 2,048 samples at most, and len(b) times len(x) may be up to 1e11.
+    An output that overflows is an error.
 
     >>> lfilter([0.5], [1, -0.5], [8, 0, 0, 0])
     array([4. , 2. , 1. , 0.5])
     """
     b, a = _check_filter(b, a)
-    x = check_samples(x, "x")
+    x = check_floats(x, "x", ndim=1)
     if len(a) - 1 > HIGHEST_ORDER:
         raise ValueError(f"The order of the feedback, len(a) - 1, must be at most {HIGHEST_ORDER}.")
+    b = b[: len(x)]  # later taps meet no sample
+    _check_work(len(b), len(x), MOST_PRODUCTS)
     with np.errstate(over="ignore", invalid="ignore"):
-        v = np.convolve(b / a[0], x)[: len(x)]
+        v = np.convolve(b / a[0], x)[: len(x)] if len(b) > 1 else b[0] / a[0] * x
         y = feed_back(a / a[0], v) if len(a) > 1 else v
     if not np.isfinite(y).all():
         raise OverflowError(
@@ -38,7 +41,11 @@ def lfilter(b: ArrayLike, a: ArrayLike, x: ArrayLike) -> Floats:
 
 
 def feed_back(a: Floats, v: Floats) -> Floats:
-    """Solve y[t] + a[1] y[t-1] + ... + a[p] y[t-p] = v[t], from rest, taking a[0] to be 1."""
+    """Solve y[t] + a[1] y[t-1] + ... + a[p] y[t-p] = v[t], from rest, taking a[0] to be 1.
+
+    >>> feed_back(np.array([1, -0.5]), np.array([4.0, 0, 0]))
+    array([4., 2., 1.])
+    """
     p = len(a) - 1
     y = np.concatenate([np.zeros(p), v])
     band = a[None, ::-1].repeat(p + min(len(v), BLOCK), axis=0)  # one equation in each row
@@ -56,6 +63,7 @@ def freqz(
 
     An integer `worN` asks for that many, evenly spaced from 0 up to but not including fs / 2.
     Anything else gives the frequencies themselves. Only a stable filter settles to this response.
+    The number of coefficients times that of the frequencies may be up to 1e10.
 
     >>> abs(freqz([0.5, 0.5], worN=[0, 120], fs=360)[1]).round(9)
     array([1. , 0.5])
@@ -64,9 +72,11 @@ def freqz(
     fs = check_number(fs, "fs", above=0)
     if np.ndim(worN) == 0 and np.asarray(worN).dtype.kind in "iu":
         count = check_count(np.asarray(worN).item(), "worN", at_least=1)
+        _check_work(len(b) + len(a), count, MOST_PRODUCTS / 10)  # complex products are slower
         f = np.arange(count, dtype=float) * (fs / 2 / count)
     else:
-        f = check_samples(np.atleast_1d(worN), "worN").copy()
+        f = _vector(worN, "worN").copy()
+        _check_work(len(b) + len(a), len(f), MOST_PRODUCTS / 10)
     delay = np.exp(-2j * np.pi * (f / fs))  # what one step back in time does to each wave
     B, A = _polynomial(b, delay), _polynomial(a, delay)
     lost = np.abs(A) <= 4 * EPSILON * np.abs(a).sum()
@@ -88,7 +98,19 @@ def _polynomial(c: Floats, z: Complexes) -> Complexes:
 
 
 def _check_filter(b: ArrayLike, a: ArrayLike) -> tuple[Floats, Floats]:
-    b, a = check_samples(np.atleast_1d(b), "b"), check_samples(np.atleast_1d(a), "a")
+    b, a = _vector(b, "b"), _vector(a, "a")
     if a[0] == 0:
         raise ValueError("a[0] must not be zero: it multiplies the output that is to be found.")
     return b, a
+
+
+def _vector(values: ArrayLike, name: str) -> Floats:
+    return check_floats(np.atleast_1d(values), name, ndim=1)
+
+
+def _check_work(coefficients: int, points: int, most: float) -> None:
+    if coefficients * points > most:
+        raise ValueError(
+            f"{coefficients:,} coefficients at {points:,} points pass the limit of {most:.0e} "
+            "products. Work with the FFT, as scipy.signal.fftconvolve does."
+        )

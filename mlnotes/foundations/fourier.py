@@ -1,17 +1,18 @@
 """The discrete Fourier transform, X_k = Σ_t x_t exp(-2πi k t / n), and its inverse."""
 
 import math
-from functools import lru_cache
-from typing import TypeAlias
+from functools import lru_cache, reduce
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlnotes.foundations.samples import check_samples
+from mlnotes.core import check_floats
 
 __all__ = ["dft", "fft", "idft", "ifft", "radix2"]
 
 Complexes: TypeAlias = NDArray[np.complex128]
+Signal: TypeAlias = NDArray[Any]  # real or complex
 LARGEST_MATRIX = 2048  # rows; it takes 67 MB
 LARGEST_RADIX = 256  # for a larger prime, Bluestein's method is quicker than its matrix
 
@@ -31,7 +32,11 @@ def dft(x: ArrayLike) -> Complexes:
 
 
 def idft(X: ArrayLike) -> Complexes:
-    """The inverse of `dft`, x_t = (1/n) Σ_k X_k exp(2πi k t / n), with the same limit."""
+    """The inverse of `dft`, x_t = (1/n) Σ_k X_k exp(2πi k t / n), with the same limit.
+
+    >>> idft([10, -2 + 2j, -2, -2 - 2j]).real.round(9)
+    array([1., 2., 3., 4.])
+    """
     X = _check_signal(X, "X")
     return dft(X.conj()).conj() / len(X)
 
@@ -56,7 +61,11 @@ def ifft(X: ArrayLike) -> Complexes:
 
 
 def radix2(X: Complexes) -> Complexes:
-    """The DFT of x, given that of x[j::len(X)] in each row j of X."""
+    """The DFT of x, given that of x[j::len(X)] in each row j of X, of which there are 2^k.
+
+    >>> radix2(np.array([[1], [2], [3], [4]])).round(9) + 0
+    array([10.+0.j, -2.+2.j, -2.+0.j, -2.-2.j])
+    """
     while len(X) > 1:
         rows, m = X.shape
         even, odd = X.reshape(2, rows // 2, m)
@@ -65,15 +74,17 @@ def radix2(X: Complexes) -> Complexes:
     return X[0]
 
 
-def _transform(x: Complexes) -> Complexes:
+def _transform(x: Signal) -> Complexes:
     """Climb from single samples by small factors, leaving up to two halvings to `radix2`."""
     radices = _radices(len(x) // math.gcd(len(x), 4))
     if radices is None:
         return _bluestein(x)
-    X = x.reshape(radices[0], -1).T @ _small_matrix(radices[0])
-    for p in radices[1:]:
-        X = _join(X, p)
-    return radix2(X)
+    return radix2(reduce(_join, radices[1:], _first_stage(x, radices[0])))
+
+
+def _first_stage(x: Signal, p: int) -> Complexes:
+    """The DFT of each x[j::len(x) // p]. Real samples take only half the arithmetic."""
+    return (x.reshape(p, -1).T @ _small_matrix(p).view(x.dtype)).view(complex)
 
 
 @lru_cache(maxsize=32)
@@ -95,7 +106,7 @@ def _join(X: Complexes, p: int) -> Complexes:
     return (_small_matrix(p) @ groups).reshape(-1, p * m)
 
 
-def _bluestein(x: Complexes) -> Complexes:
+def _bluestein(x: Signal) -> Complexes:
     """Since 2kt = k² + t² - (k - t)², the DFT is a convolution, which may be padded freely."""
     n = len(x)
     chirp, kernel = _chirp(n)
@@ -140,8 +151,14 @@ def _matrix(n: int) -> Complexes:
 _small_matrix = lru_cache(maxsize=16)(_matrix)
 
 
-def _check_signal(values: ArrayLike, name: str) -> Complexes:
-    signal = check_samples(values, name, complex)
+def _check_signal(values: ArrayLike, name: str) -> Signal:
+    given = np.asanyarray(values)
+    if given.dtype.kind == "c":
+        check_floats(given.real, name, ndim=1)
+        check_floats(given.imag, name, ndim=1)
+        signal: Signal = np.asarray(given, complex).ravel()
+    else:
+        signal = check_floats(given, name, ndim=1)
     # No partial sum can exceed 2n times the largest modulus, which a finite energy keeps small.
     if not np.vdot(signal, signal).real < np.inf and abs(signal / 1e307).max() * len(signal) > 1:
         raise OverflowError(f"{name} is so large that its transform could overflow. Rescale it.")

@@ -19,10 +19,13 @@ def power_mean(x: Floats, w: Floats, r: float, pivot: Floats) -> Floats:
 
     The pivot is the largest x if r > 0 and otherwise the smallest, so that
     every (x / pivot)^r is at most 1. `pmean` checks the input and finds it.
+
+    >>> print(power_mean(np.array([1.0, 7.0]), np.array([0.5, 0.5]), 2, np.array(7.0)).round(9))
+    5.0
     """
 
     def average(values: Floats) -> Floats:
-        return np.sum(w * values, axis=0)
+        return (w * values).sum(axis=0)
 
     if r >= 1:
         return pivot * average((x / pivot) ** r) ** (1 / r)
@@ -96,7 +99,7 @@ def _line_up(a: ArrayLike, weights: ArrayLike | None, axis: int | None) -> tuple
     """The values with `axis` first, and weights that broadcast against them and sum to 1."""
 
     def axis_first(array: Floats) -> Floats:
-        return array.ravel() if axis is None else np.moveaxis(array, axis, 0)
+        return array.ravel() if axis is None else np.moveaxis(array, axis, 0) if axis else array
 
     values = np.atleast_1d(check_floats(a, "a", at_least=0))
     x = axis_first(values)

@@ -98,7 +98,7 @@ def _history(values: Any) -> tuple[Floats, Any]:
     if isinstance(values, pd.Series | pd.DataFrame):
         dates = _dates(values.index)
         if dates is not None:
-            values = values.iloc[dates.argsort()]
+            values = values if dates.is_monotonic_increasing else values.iloc[dates.argsort()]
         elif not (values.index.is_monotonic_increasing and values.index.is_unique):
             # Sorting would be right for years, but wrong for row numbers left by an earlier sort.
             raise ValueError(
@@ -125,7 +125,8 @@ def _dates(index: pd.Index) -> pd.DatetimeIndex | None:
     if index.inferred_type not in ("datetime64", "datetime", "date", "string"):
         return None
     try:
-        dates = pd.to_datetime(index, format="ISO8601", utc=True, cache=False)
+        plain = isinstance(index, pd.DatetimeIndex) and index.tz is None
+        dates = index if plain else pd.to_datetime(index, format="ISO8601", utc=True, cache=False)
     except ValueError:
         raise ValueError(
             "The index holds text that is not of the form 1998-07-31, so its order is unknown. "

@@ -45,8 +45,8 @@ def tower_limit(base: ArrayLike) -> Floats | float:
         power = np.exp(y * log_x)
         descent = np.maximum(1 - power * log_x, 1e-16)  # never divide by zero
         # Only rounding can send a step backwards or beyond e.
-        higher = np.clip(y + (power - y) / descent, y, math.e)
-        if np.array_equal(higher, y):
+        higher = (y + (power - y) / descent).clip(y, math.e)
+        if (higher == y).all():
             return higher
         y = higher
 

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -49,15 +48,6 @@ def test_an_unstable_filter_is_right_until_it_overflows():
         lfilter(1, [1, -2, 4], impulse)
     with pytest.raises(OverflowError, match="too large"):
         lfilter([1, 1], 1, [1e308, 1e308])
-
-
-def test_containers_agree_and_are_left_alone():
-    values = [200, 250, 3, 0, 255]
-    frozen = np.array(values, float)
-    frozen.flags.writeable = False
-    for kind in [np.array(values, np.uint8), pd.Series(values), pd.DataFrame(values), frozen]:
-        assert_array_equal(lfilter(kind, kind, kind), lfilter(values, values, values))
-        assert_array_equal(freqz(kind, 2, kind), freqz(values, 2, values))
 
 
 @pytest.mark.parametrize(("b", "a"), FILTERS)

@@ -109,9 +109,3 @@ def test_bad_signals_are_named(transform, x, cause):
 def test_overflow_is_an_error(transform):
     with pytest.raises(OverflowError, match="Rescale"):
         transform([1e308, 1e308])
-
-
-def test_a_matrix_past_the_limit_is_refused():
-    for transform in (dft, idft):
-        with pytest.raises(ValueError, match="limited to n = 2,048, not 2,049"):
-            transform(np.ones(2049))

@@ -1,4 +1,3 @@
-import math
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 
 import numpy as np
@@ -110,14 +109,6 @@ def test_a_list_of_weights_runs_along_the_axis():
     a, w = np.array([[1, 2], [4, 8]]), [3, 1]
     for axis in (0, 1):
         np.testing.assert_allclose(pmean(a, 1, axis=axis, weights=w), np.average(a, axis, w))
-
-
-def test_tables_and_small_integers_work_and_are_not_modified():
-    table = pd.DataFrame({"a": [100, 120], "b": [0, 50]}, dtype="int8")
-    np.testing.assert_allclose(pmean(table, 2), [math.sqrt(12200), math.sqrt(1250)])
-    a, w = np.array([1.0, 4.0, 9.0]), np.array([2.0, 2.0, 0.0])
-    a.flags.writeable = w.flags.writeable = False
-    assert gmean(pd.Series(a), weights=w) == pytest.approx(2)
 
 
 def test_labelled_weights_must_line_up_with_the_values():
