@@ -24,7 +24,9 @@ def cases(n: int) -> Iterator[Case]:
         (solve, scipy.linalg.solve, (square, b)),
         (solve_triangular, scipy.linalg.solve_triangular, (scipy.linalg.lu(square)[2], b)),
         (qr, partial(scipy.linalg.qr, mode="economic"), (tall,)),
+        (qr, partial(scipy.linalg.qr, mode="economic"), (tall.T,)),
         (lstsq, scipy.linalg.lstsq, (tall, y)),
+        (lstsq, scipy.linalg.lstsq, (rng.normal(size=(2 * m, m)), y[: 2 * m])),
     ]
     for ours, peer, arguments in rows:
         name = "{}, {} by {}".format(ours.__name__, *arguments[0].shape)

@@ -1,5 +1,6 @@
-"""The simplex method against HiGHS, on problems whose matrices have about n entries."""
+"""Linear programming against HiGHS, on problems whose matrices have about n entries."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from scipy import optimize
 
 from benchmarks.case import Case
-from mlnotes.optimization import linprog
+from mlnotes.optimization import barrier, ellipsoid, linprog
 
 
 def cases(n: int) -> Iterator[Case]:
@@ -27,6 +28,24 @@ def cases(n: int) -> Iterator[Case]:
     for name, problem in problems.items():
         ours, peer = partial(linprog, *problem), partial(optimize.linprog, *problem)
         yield Case(f"linprog, {name}", ours, "SciPy (HiGHS)", peer, _check)
+
+    A = rng.random((n // 10, 10))
+    c, b, inside = -rng.random(10), A.sum(axis=1) * (1 + rng.random(len(A))), np.full(10, 0.5)
+    for name, solve in [
+        ("barrier", lambda: c @ _last(barrier(c, A, b, inside)).x),
+        ("ellipsoid", lambda: c @ _last(ellipsoid(c, A, b, inside, radius=100)).best),
+    ]:
+        yield Case(
+            f"{name}, {len(A)} by 10",
+            solve,
+            "SciPy (HiGHS, interior point)",
+            lambda: optimize.linprog(c, A, b, method="highs-ipm").fun,
+            partial(np.testing.assert_allclose, rtol=1e-7),
+        )
+
+
+def _last(states: Iterator[Any]) -> Any:
+    return deque(states, maxlen=1).pop()
 
 
 def _check(ours: Any, peer: Any) -> None:

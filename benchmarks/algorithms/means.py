@@ -25,6 +25,14 @@ def cases(n: int) -> Iterator[Case]:
                 partial(getattr(stats, name), a, *exponent, weights=weights),
                 agree,
             )
+    table = a.reshape(10, -1)
+    yield Case(
+        f"gmean, 10 by {table.shape[1]}",
+        partial(foundations.gmean, table),
+        "SciPy",
+        partial(stats.gmean, table),
+        agree,
+    )
     walk = np.exp(rng.normal(scale=0.01, size=n).cumsum())
     prices = pd.Series(walk, pd.date_range("1970-01-01", periods=n))
     yield Case(
@@ -32,5 +40,12 @@ def cases(n: int) -> Iterator[Case]:
         partial(foundations.simple_returns, prices),
         "pandas",
         lambda: prices.sort_index().pct_change().dropna(),
+        agree,
+    )
+    yield Case(
+        "log_returns, dated",
+        partial(foundations.log_returns, prices),
+        "pandas",
+        lambda: np.log(prices.sort_index()).diff().dropna(),
         agree,
     )

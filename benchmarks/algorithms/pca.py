@@ -29,14 +29,15 @@ def cases(n: int) -> Iterator[Case]:
             partial(decomposition.PCA(K, svd_solver="full" if condition > 1e3 else "auto").fit, X),
             partial(_check_variances, np.linalg.svd(X - X.mean(axis=0), compute_uv=False)),
         )
-    A = _data(n, 30, 100)
-    yield Case(
-        f"low_rank_approximation, rank 5, {n} by 30",
-        partial(low_rank_approximation, A, 5),
-        "scikit-learn",
-        partial(_truncate, A, 5),
-        partial(_check_errors, A),
-    )
+    for shape in (n, 30), (30, n):
+        A = _data(*shape, 100)
+        yield Case(
+            f"low_rank_approximation, rank 5, {shape[0]} by {shape[1]}",
+            partial(low_rank_approximation, A, 5),
+            "scikit-learn",
+            partial(_truncate, A, 5),
+            partial(_check_errors, A),
+        )
 
 
 def _data(n: int, d: int, condition: float) -> Floats:

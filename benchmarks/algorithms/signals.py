@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy import fft, signal
+from scipy import fft, linalg, signal
 
 from benchmarks.case import Case
 from mlnotes import foundations
@@ -36,6 +36,14 @@ def cases(n: int) -> Iterator[Case]:
             partial(getattr(module, name), *arguments) for module in (foundations, library)
         )
         yield Case(f"{name}, {detail}", ours, "SciPy", peer, _check)
+    short = x[: n // 20]
+    yield Case(
+        f"dft, {len(short):,} samples",
+        partial(foundations.dft, short),
+        "SciPy's DFT matrix",
+        lambda: linalg.dft(len(short)) @ short,
+        _check,
+    )
 
 
 def _next_prime(n: int) -> int:
