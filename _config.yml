@@ -54,9 +54,12 @@ sphinx:
       default_mode: auto
     html_theme_options:
       navbar_persistent: []  # otherwise the phone menu's button is dead
+      collapse_navbar: true
       use_download_button: false
       use_fullscreen_button: false
+    copybutton_exclude: .gp, .go  # an example's prompts and output
     math_numfig: false
+    numfig: false  # no figure has a number, and looking for them loads every page
     myst_heading_anchors: 3
     bibtex_default_style: plain
     bibtex_reference_style: author_year

@@ -1,8 +1,15 @@
 format: jb-book
 root: book/index
 parts:
+  - caption: Finding your way
+    chapters:
+      - file: book/paths
+      - file: book/gallery
+      - file: book/glossary
   - caption: Foundations
     chapters:
+      - file: book/parts/foundations
+        title: Overview
       - file: book/foundations/limits
       - file: book/foundations/means
       - file: book/foundations/returns
@@ -11,6 +18,8 @@ parts:
       - file: book/foundations/puzzles
   - caption: Probability
     chapters:
+      - file: book/parts/probability
+        title: Overview
       - file: book/probability/rules
       - file: book/probability/discrete
       - file: book/probability/continuous
@@ -19,6 +28,8 @@ parts:
       - file: book/probability/information
   - caption: Linear algebra
     chapters:
+      - file: book/parts/linalg
+        title: Overview
       - file: book/linalg/vectors
       - file: book/linalg/matrices
       - file: book/linalg/decompositions
@@ -29,11 +40,15 @@ parts:
       - file: book/linalg/pagerank
   - caption: Optimization
     chapters:
+      - file: book/parts/optimization
+        title: Overview
       - file: book/optimization/convexity
       - file: book/optimization/linear-programming
       - file: book/optimization/quadratic-programming
   - caption: Statistics
     chapters:
+      - file: book/parts/stats
+        title: Overview
       - file: book/stats/describing-data
       - file: book/stats/estimators
       - file: book/stats/likelihood
@@ -45,6 +60,8 @@ parts:
       - file: book/stats/rfm
   - caption: Regression
     chapters:
+      - file: book/parts/regression
+        title: Overview
       - file: book/regression/least-squares
       - file: book/regression/errors
       - file: book/regression/information-criteria
@@ -52,17 +69,23 @@ parts:
       - file: book/regression/glm
   - caption: Classification
     chapters:
+      - file: book/parts/classification
+        title: Overview
       - file: book/classification/perceptron
       - file: book/classification/logistic-regression
       - file: book/classification/decision-trees
       - file: book/classification/neural-networks
   - caption: Bayesian learning
     chapters:
+      - file: book/parts/bayes
+        title: Overview
       - file: book/bayes/bayesian-learning
       - file: book/bayes/complete-data
       - file: book/bayes/mcmc
   - caption: Sparse linear models
     chapters:
+      - file: book/parts/sparsity
+        title: Overview
       - file: book/sparsity/regularization
       - file: book/sparsity/lasso-path
       - file: book/sparsity/coordinate-descent
@@ -70,6 +93,8 @@ parts:
       - file: book/sparsity/structured-sparsity
   - caption: Kernel methods
     chapters:
+      - file: book/parts/kernels
+        title: Overview
       - file: book/kernels/kernel-functions
       - file: book/kernels/kernel-machines
       - file: book/kernels/kernel-trick
@@ -78,6 +103,8 @@ parts:
       - file: book/kernels/density-estimation
   - caption: Latent variable models
     chapters:
+      - file: book/parts/latent
+        title: Overview
       - file: book/latent/k-means
       - file: book/latent/em
       - file: book/latent/latent-classes
@@ -87,6 +114,8 @@ parts:
       - file: book/latent/matrix-factorization
   - caption: Time series
     chapters:
+      - file: book/parts/timeseries
+        title: Overview
       - file: book/timeseries/processes
       - file: book/timeseries/autocorrelation
       - file: book/timeseries/exponential-smoothing
@@ -95,9 +124,58 @@ parts:
       - file: book/timeseries/var
   - caption: Text
     chapters:
+      - file: book/parts/text
+        title: Overview
       - file: book/text/naive-bayes
       - file: book/text/lsh
   - caption: Reference
     chapters:
       - file: book/notation
+      - file: book/formulas
+        sections:
+          - file: book/formulas/foundations
+            title: Foundations
+          - file: book/formulas/probability
+            title: Probability
+          - file: book/formulas/linalg
+            title: Linear algebra
+          - file: book/formulas/optimization
+            title: Optimization
+          - file: book/formulas/stats
+            title: Statistics
+          - file: book/formulas/regression
+            title: Regression
+          - file: book/formulas/classification
+            title: Classification
+          - file: book/formulas/bayes
+            title: Bayesian learning
+          - file: book/formulas/sparsity
+            title: Sparse linear models
+          - file: book/formulas/kernels
+            title: Kernel methods
+          - file: book/formulas/latent
+            title: Latent variable models
+          - file: book/formulas/timeseries
+            title: Time series
+          - file: book/formulas/text
+            title: Text
+      - file: book/mistakes
+      - file: book/api
+        sections:
+          - file: book/api/foundations
+          - file: book/api/probability
+          - file: book/api/linalg
+          - file: book/api/optimization
+          - file: book/api/stats
+          - file: book/api/regression
+          - file: book/api/classification
+          - file: book/api/bayes
+          - file: book/api/sparsity
+          - file: book/api/kernels
+          - file: book/api/latent
+          - file: book/api/timeseries
+          - file: book/api/text
+          - file: book/api/core
+          - file: book/api/datasets
+          - file: book/api/widgets
       - file: book/references

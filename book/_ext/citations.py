@@ -3,11 +3,15 @@
 from functools import cache
 from typing import Any
 
+from pybtex import plugin
 from pybtex.database import parse_file
 from pybtex.richtext import Text
 from pybtex.style.formatting.plain import Style
 
 from book._ext import pages
+
+# pybtex reads every installed package's metadata for each citation: a quarter of Sphinx's time.
+plugin._load_entry_point = cache(plugin._load_entry_point)
 
 
 @cache

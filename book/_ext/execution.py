@@ -5,6 +5,7 @@ import os
 import re
 import tempfile
 import time
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
@@ -25,14 +26,10 @@ CELL_SECONDS = 300
 Outputs = list[list[dict[str, Any]]]  # a list for each code cell
 
 
-def key_of(notebook: NotebookNode) -> str:
-    return fingerprint([cell.source for cell in pages.code_cells(notebook)])
-
-
-def stored_outputs(notebook: NotebookNode) -> Outputs:
-    if not pages.code_cells(notebook):
+def stored_outputs(code: Sequence[str]) -> Outputs:
+    if not code:
         return []
-    return json.loads(next(CACHE.glob(f"*.{key_of(notebook)}.json")).read_text("utf-8"))
+    return json.loads(next(CACHE.glob(f"*.{fingerprint(code)}.json")).read_text("utf-8"))
 
 
 def kit_outputs(outputs: Outputs) -> list[dict[str, str]]:
@@ -68,21 +65,20 @@ def kernel_environment(folder: Path, for_site: bool) -> dict[str, str]:
     }
 
 
+def job_count() -> int:
+    return int(os.environ.get("JOBS") or os.cpu_count() or 1)
+
+
 def run_stale(slugs: list[str]) -> None:
     """Run each of these pages whose outputs are not stored, and report every one that fails."""
-    notebooks = {slug: pages.read(slug) for slug in slugs}
-    stale = [
-        slug
-        for slug, notebook in notebooks.items()
-        if pages.code_cells(notebook) and not _cache_file(slug, notebook).exists()
-    ]
+    stale = [s for s in slugs if pages.code_of(s) and not _cache_file(s, pages.code_of(s)).exists()]
     stale.sort(key=lambda slug: -pages.source_of(slug).stat().st_size)  # short ones fill the end
     clients: list[NotebookClient] = []
     failures = []
-    pool = ThreadPoolExecutor(int(os.environ.get("JOBS") or os.cpu_count() or 1))
+    pool = ThreadPoolExecutor(job_count())
     print(f"Sections to run: {len(stale)}", flush=True)
     try:
-        jobs = {pool.submit(_run, slug, notebooks[slug], clients): slug for slug in stale}
+        jobs = {pool.submit(_run, slug, pages.read(slug), clients): slug for slug in stale}
         for done, job in enumerate(as_completed(jobs), 1):
             try:
                 result = job.result()
@@ -101,7 +97,8 @@ def run_stale(slugs: list[str]) -> None:
 
 
 def _run(slug: str, notebook: NotebookNode, clients: list[NotebookClient]) -> str:
-    target, started = _cache_file(slug, notebook), time.perf_counter()
+    target = _cache_file(slug, [cell.source for cell in pages.code_cells(notebook)])
+    started = time.perf_counter()
     lines = notebook.metadata.source_map
     places = [f"book/{slug}.md:{line + 1}" for line in lines]
     reached = [places[0]]
@@ -127,8 +124,8 @@ def _run(slug: str, notebook: NotebookNode, clients: list[NotebookClient]) -> st
     return f"{time.perf_counter() - started:.1f} s{''.join(reports)}"
 
 
-def _cache_file(slug: str, notebook: NotebookNode) -> Path:
-    return CACHE / f"{slug.replace('/', '--')}.{key_of(notebook)}.json"
+def _cache_file(slug: str, code: Sequence[str]) -> Path:
+    return CACHE / f"{slug.replace('/', '--')}.{fingerprint(code)}.json"
 
 
 def _store(target: Path, outputs: Outputs) -> None:

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -22,20 +22,33 @@ def digest_files(paths: Iterable[Path]) -> str:
     return digest(*(f"{path.relative_to(ROOT)} {digest(path.read_bytes())}" for path in files))
 
 
-def imported_parts(code: str) -> set[str]:
-    """The parts of mlnotes that this code imports directly."""
+@cache
+def imported_names(code: str) -> set[str]:
+    """What this code imports from the package, as in `mlnotes.latent.em`."""
     try:
-        nodes = list(ast.walk(ast.parse(code)))
+        nodes = list(_statements(ast.parse(code))) if "mlnotes" in code else []
     except SyntaxError:
         return set()  # running it will report the error, in its place
     names = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
     for node in nodes:
         if isinstance(node, ast.ImportFrom):
             names += [f"{node.module}.{alias.name}" for alias in node.names]
-    return {name.split(".")[1] for name in names if name.startswith("mlnotes.")}
+    return {name for name in names if name.startswith("mlnotes.")}
 
 
-def fingerprint(cells: list[str]) -> str:
+def imported_parts(code: str) -> set[str]:
+    return {name.split(".")[1] for name in imported_names(code)}
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, but many times faster for staying out of expressions."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
+
+
+def fingerprint(cells: Sequence[str]) -> str:
     parts: set[str] = set()
     found = set().union(*map(imported_parts, cells))
     while found:

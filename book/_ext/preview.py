@@ -10,15 +10,21 @@ from book._ext import pages
 
 
 def linked_pages(slug: str) -> list[str]:
-    targets = re.findall(r"\]\(([^):#]+)\.md[)#]", pages.source_of(slug).read_text("utf-8"))
+    targets = re.findall(r"\]\(([^):#]+)\.md[)#]", pages.text_of(slug))
     slugs = {posixpath.normpath(f"{posixpath.dirname(slug) or '.'}/{path}") for path in targets}
     return sorted(other for other in slugs if pages.source_of(other).exists())
 
 
+def built_slugs(app: Sphinx) -> list[str]:
+    """The pages that are built in full."""
+    if app.config.preview_page:
+        return [app.config.preview_page]
+    return sorted(map(pages.slug_of, app.env.found_docs))
+
+
 def _keep_headings(app: Sphinx, docname: str, source: list[str]) -> None:
     if app.config.preview_page not in ("", pages.slug_of(docname)) and docname != "book/references":
-        prose = re.sub(r"(?ms)^```.*?^```$", "", source[0])
-        source[0] = "\n\n".join(re.findall(r"(?m)^#+ .*", prose))
+        source[0] = "\n\n".join(re.findall(r"(?m)^#+ .*", pages.without_code(source[0])))
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

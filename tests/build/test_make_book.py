@@ -91,6 +91,19 @@ def test_editing_prose_runs_nothing(book):
     assert "Fresh words." in book.html("part/three")
 
 
+def test_an_edit_rewrites_other_pages_only_if_they_show_it(book):
+    other = book.site / "book/part/two.html"
+    written = other.stat().st_mtime_ns
+    book.write_section("part/three", SECTIONS["part/three"] + "\nA quokka.\n")
+    book.make("book")
+    assert other.stat().st_mtime_ns == written
+    assert "quokka" in (book.site / "searchindex.js").read_text()
+    book.write_section("part/three", "# A new title\n\n{cite:p}`sample2000`\n")
+    book.make("book")
+    assert "A new title" in other.read_text()
+    assert "Sample Press" in book.html("references")
+
+
 def test_undoing_an_edit_after_a_failed_build_undoes_its_outputs(book):
     book.write("mlnotes/first/__init__.py", "x = 7\n")
     book.write_section("part/three", SECTIONS["part/three"] + "\n$\\nosuch$\n")

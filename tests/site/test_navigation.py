@@ -1,6 +1,8 @@
 """Finding one's way round the built site, from file://."""
 
+import html
 import re
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -9,11 +11,15 @@ from book._ext import notebooks, pages
 from tools import reader
 
 
-@pytest.mark.parametrize("name", ["index", "notation", "references"])
-def test_the_other_pages_load_cleanly_and_fit_a_phone(visit, site, name):
-    page = visit(site / f"book/{name}.html", viewport=reader.PHONE)
-    expect(page.locator("article h1")).to_be_visible()
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+@pytest.mark.parametrize("viewport", [reader.PHONE, {"width": 1280, "height": 720}])
+def test_the_first_screen_has_an_explorer_to_play_with(visit, site, viewport):
+    explorer = visit(site / "book/index.html", viewport=viewport).locator(".explorer")
+    expect(explorer).to_have_attribute("data-ready", "true")
+    for part in (".ml-panels", "input[type=range]"):
+        expect(explorer.locator(part)).to_be_in_viewport(ratio=1)
+    before = reader.screenshot(explorer.locator(".ml-panels"))
+    explorer.locator("input[type=range]").press("End")
+    assert reader.screenshot(explorer.locator(".ml-panels")) != before
 
 
 def test_the_root_leads_to_a_front_page_that_lists_every_section(visit, site):
@@ -23,13 +29,24 @@ def test_the_root_leads_to_a_front_page_that_lists_every_section(visit, site):
         expect(page.locator(f"article a[href='{slug}.html']").first).to_be_visible()
 
 
-def test_search_finds_a_section(visit, site):
-    page = visit(site / "book/index.html")
-    page.locator(".search-button-field:visible").click()
-    page.locator("input[type=search]:visible").fill("lasso")
-    page.keyboard.press("Enter")
-    page.locator("ul.search li a[href*=regularization]").first.click()
-    expect(page.locator("article h1")).to_contain_text(pages.title_of("sparsity/regularization"))
+def test_no_internal_link_is_broken(site):
+    texts = {
+        path: path.read_text() for path in [*site.glob("*.html"), *site.glob("book/**/*.html")]
+    }
+    anchors = {path: set(re.findall(r'\sid="([^"]+)"', text)) for path, text in texts.items()}
+    broken = []
+    for path, text in texts.items():
+        for address in set(
+            re.findall(r'<(?:a|img|link|script)\s[^>]*?(?:href|src)="([^"]*)"', text)
+        ):
+            url = urlsplit(html.unescape(address))
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            is_there = target.is_file() and target.is_relative_to(site)
+            if not url.scheme and not (
+                is_there and unquote(url.fragment) in {"", *anchors.get(target, ())}
+            ):
+                broken.append((str(path.relative_to(site)), address))
+    assert len(texts) > len(pages.sections()) and broken == []
 
 
 def test_the_phone_menu_opens_a_section(visit, site):
