@@ -23,7 +23,7 @@ from mlnotes.stats.proportion_intervals import (
     wald_interval,
     wilson_interval,
 )
-from mlnotes.stats.result import Significance
+from mlnotes.stats.result import Interval, Significance
 from mlnotes.stats.rfm import gains_curve, quantile_scores, rfm_scores, rfm_table
 from mlnotes.stats.smoothing import (
     GoodTuring,
@@ -36,6 +36,7 @@ from mlnotes.stats.wilks_and_wald import likelihood_ratio_test, wald_test
 
 __all__ = [
     "GoodTuring",
+    "Interval",
     "MeanTest",
     "Significance",
     "additive_smoothing",

@@ -9,6 +9,7 @@ from scipy.special import gammaln, softmax
 
 from mlnotes.core import Floats, Ints, check_count
 from mlnotes.stats.cells import check_cells, check_null
+from mlnotes.stats.mean_tests import check_alternative
 from mlnotes.stats.result import Significance
 
 __all__ = ["count_vectors", "fisher_exact", "multinomial_test"]
@@ -19,6 +20,8 @@ TIE = 1e-7  # log-probabilities this close are equal but for rounding
 
 def count_vectors(n: int, K: int) -> Ints:
     """Every way to share n observations among K cells, one in each row.
+
+    The limit is ten million entries in all, which also bounds the exact tests.
 
     >>> count_vectors(2, 2).tolist()
     [[0, 2], [1, 1], [2, 0]]
@@ -56,6 +59,7 @@ def fisher_exact(table: ArrayLike, alternative: str = "two-sided") -> Significan
     >>> round(fisher_exact([[3, 1], [1, 3]], "greater").pvalue * 70)
     17
     """
+    check_alternative(alternative)
     cells = check_cells(table, "table", ndim=2)
     if cells.shape != (2, 2):
         raise ValueError(f"table must be 2 by 2, not {cells.shape}. Use chi2_contingency.")
@@ -72,8 +76,6 @@ def fisher_exact(table: ArrayLike, alternative: str = "two-sided") -> Significan
         "greater": shift >= 0,
         "less": shift <= 0,
     }
-    if alternative not in extreme:
-        raise ValueError(f"alternative must be one of {list(extreme)}, not {alternative!r}.")
     odds_ratio = a * d / (b * c) if b * c else math.inf
     return Significance(odds_ratio, _share(log_p, extreme[alternative]))
 

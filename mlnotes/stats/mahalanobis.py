@@ -9,10 +9,15 @@ __all__ = ["mahalanobis_distance", "whiten"]
 
 # Below this eigenvalue of the correlation matrix, rounding leaves a distance few true digits.
 LEAST_EIGENVALUE = 1e-11
+ROWS_AT_ONCE = 1024  # few enough to stay in the processor's cache
 
 
 def whiten(deviations: Floats, covariance: Floats) -> Floats:
-    """Map each row to coordinates in which the covariance is the identity."""
+    """Map each row to coordinates in which the covariance is the identity.
+
+    >>> whiten(np.array([[6.0]]), covariance=np.array([[4.0]]))
+    array([[3.]])
+    """
     sigma = np.sqrt(np.diag(covariance))
     correlation = covariance / sigma / sigma[:, None]
     eigenvalues, V = np.linalg.eigh(correlation)
@@ -43,16 +48,22 @@ def mahalanobis_distance(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -
             f"mean has {d} feature(s), so X must have the shape ({d},) or (n, {d}) and "
             f"covariance ({d}, {d}), not {points.shape} and {Sigma.shape}."
         )
-    sigma = np.sqrt(np.diag(Sigma).clip(0))
+    sigma = np.sqrt(np.maximum(Sigma.diagonal(), 0))
     # Rounding can leave a constant feature a spread of a few steps in the last digit of its mean.
-    if np.any(sigma <= 64 * np.spacing(np.abs(mu))):
+    if (sigma <= 64 * np.spacing(np.abs(mu))).any():
         raise ValueError("Every variance must be positive. Drop any feature that is constant.")
-    if np.any(np.abs(Sigma - Sigma.T) > 1e-6 * np.outer(sigma, sigma)):
+    if (np.abs(Sigma - Sigma.T) > 1e-6 * sigma * sigma[:, None]).any():
         raise ValueError("covariance must be symmetric.")
-    white = whiten(points - mu, Sigma)
-    distances = np.sqrt(np.einsum("...j,...j->...", white, white))
+    to_white, rows = whiten(np.eye(d), Sigma), points.reshape(-1, d)
+    blocks = (rows[i : i + ROWS_AT_ONCE] for i in range(0, len(rows), ROWS_AT_ONCE))
+    distances = np.concatenate([_lengths((block - mu) @ to_white) for block in blocks])
+    return distances if points.ndim == 2 else distances[0]
+
+
+def _lengths(rows: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
     # hypot is slow, but it cannot overflow.
-    return distances if np.isfinite(distances).all() else np.hypot.reduce(white, -1, initial=0)
+    return lengths if lengths.max() < np.inf else np.hypot.reduce(rows, axis=1, initial=0)
 
 
 def _check_labels(X: object, mean: object, covariance: object) -> None:

@@ -5,7 +5,7 @@ Each test takes a sample as a vector, or a table with a separate sample in each 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from scipy.special import stdtr, stdtrit
 
 from mlnotes.core import EPSILON, Floats, check_floats, check_number
 from mlnotes.stats.moments import mean_and_std
+from mlnotes.stats.result import Interval
 
 __all__ = ["MeanTest", "ttest_1samp", "ttest_ind", "ttest_rel", "ztest_1samp", "ztest_ind"]
 
@@ -20,14 +21,13 @@ Alternative: TypeAlias = Literal["two-sided", "less", "greater"]
 Numbers: TypeAlias = float | Floats  # one for each column
 
 
-class Interval(NamedTuple):
-    low: Numbers
-    high: Numbers
-
-
 @dataclass(frozen=True)
 class MeanTest:
-    """The outcome of a z or t test. It unpacks as `statistic, pvalue`, as SciPy's results do."""
+    """The outcome of a z or t test. It unpacks as `statistic, pvalue`, as SciPy's results do.
+
+    `estimate` is the mean, or the difference of two means. Given tables, a test compares their
+    columns one by one, and each number becomes an array.
+    """
 
     statistic: Numbers
     pvalue: Numbers
@@ -42,7 +42,7 @@ class MeanTest:
     def __getitem__(self, position: int) -> Numbers:
         return tuple(self)[position]
 
-    def confidence_interval(self, confidence_level: float = 0.95) -> Interval:
+    def confidence_interval(self, confidence_level: float = 0.95) -> Interval[Numbers]:
         """The values that the test would not reject. One end is infinite if it is one-sided."""
         alpha = 1 - check_number(confidence_level, "confidence_level", above=0, below=1)
         margin = critical_value(self.df, alpha, self.alternative) * self.standard_error
@@ -68,7 +68,11 @@ def compare(
 def ttest_1samp(
     a: ArrayLike, popmean: float, *, alternative: Alternative = "two-sided"
 ) -> MeanTest:
-    """Test whether `a` comes from a population with the mean `popmean`."""
+    """Test whether `a` comes from a population with the mean `popmean`.
+
+    >>> print(ttest_1samp([1, 3], popmean=0).statistic.round(9))
+    2.0
+    """
     n, mean, s = summarize(check_sample(a, "a"))
     check_spread(s, "The values of a")
     return compare(mean, check_number(popmean, "popmean"), s / np.sqrt(n), n - 1, alternative)
@@ -100,6 +104,9 @@ def ttest_ind(
     """Test whether two independent samples come from populations with the same mean.
 
     As in SciPy, the variances are pooled unless `equal_var=False` asks for Welch's test.
+
+    >>> print(ttest_ind([5, 7], [1, 3]).pvalue.round(4))
+    0.1056
     """
     difference, n1, s1, n2, s2 = contrast(a, b)
     if equal_var:
@@ -114,7 +121,11 @@ def ttest_ind(
 def ztest_1samp(
     a: ArrayLike, popmean: float, sigma: float, *, alternative: Alternative = "two-sided"
 ) -> MeanTest:
-    """Test the mean of a population whose standard deviation `sigma` is known, not estimated."""
+    """Test the mean of a population whose standard deviation `sigma` is known, not estimated.
+
+    >>> print(ztest_1samp([1, 2, 4, 5], popmean=1, sigma=2).pvalue.round(4))
+    0.0455
+    """
     x = check_sample(a, "a", least=1)
     se = check_number(sigma, "sigma", above=0) / np.sqrt(len(x))
     mean, _ = mean_and_std(x)
@@ -129,7 +140,11 @@ def ztest_ind(
     *,
     alternative: Alternative = "two-sided",
 ) -> MeanTest:
-    """Compare the means of independent samples whose standard deviations are known."""
+    """Compare the means of independent samples whose standard deviations are known.
+
+    >>> print(ztest_ind([12], [2], sigma_a=3, sigma_b=4).statistic)
+    2.0
+    """
     x, y = check_samples(a, b, least=1)
     se1 = check_number(sigma_a, "sigma_a", above=0) / np.sqrt(len(x))
     se2 = check_number(sigma_b, "sigma_b", above=0) / np.sqrt(len(y))

@@ -6,6 +6,7 @@ Each function takes a vector, or a table whose columns it treats one by one.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mlnotes import core
 from mlnotes.core import EPSILON, Floats, check_count, check_floats
 
 __all__ = ["centre", "kurtosis", "mean_and_std", "skew", "variation", "zscore"]
@@ -44,16 +45,24 @@ def variation(a: ArrayLike, *, ddof: int = 0) -> Floats:
 
 
 def zscore(a: ArrayLike, *, ddof: int = 0) -> Floats:
-    """How many standard deviations each value lies above the mean."""
+    """How many standard deviations (with the divisor n - ddof) each value lies above the mean.
+
+    >>> zscore([2, 4, 6], ddof=1)
+    array([-1.,  0.,  1.])
+    """
     _, _, deviations, std = _summarize(a, ddof)
-    if np.any(np.ptp(deviations, axis=-1) <= 4 * EPSILON):  # such as 0.1 + 0.2 beside 0.3
+    if np.any(np.ptp(deviations, axis=0) <= 4 * EPSILON):  # such as 0.1 + 0.2 beside 0.3
         raise ValueError("a is constant, or has a constant column: there is no spread to scale by.")
-    deviations /= std[..., None]
-    return deviations.T
+    deviations /= std
+    return deviations
 
 
 def skew(a: ArrayLike) -> Floats:
-    """The mean cube of the z-scores, with no correction for the size of the sample."""
+    """The mean cube of the z-scores, with no correction for the size of the sample.
+
+    >>> print(skew([0, 0, 0, 0, 5]).round(9))
+    1.5
+    """
     z = zscore(a)
     return np.mean(z**2 * z, axis=0)
 
@@ -69,15 +78,18 @@ def kurtosis(a: ArrayLike, *, fisher: bool = True) -> Floats:
 
 
 def _summarize(a: ArrayLike, ddof: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """A unit for each column, and in that unit its mean, deviations (as a row) and spread."""
+    """A unit for each column, and in that unit its mean, deviations and spread."""
     values = check_floats(a, "a")
     if values.ndim not in (1, 2):
         raise ValueError(f"a must be a vector or a table, not of the shape {values.shape}.")
     n = len(values)
     if n <= check_count(ddof, "ddof"):
         raise ValueError(f"With ddof={ddof}, a needs more than {ddof} observation(s), not {n}.")
-    x = np.ascontiguousarray(values.T)  # NumPy sums along rows faster and more accurately
+    # NumPy is faster when the longer side of a table is adjacent in memory.
+    x = np.array(values, order="F" if n * n >= values.size else "C")
     # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
-    unit = np.ldexp(0.5, np.frexp(np.abs(x).max(axis=-1))[1])
-    mean, deviations = centre(x / unit[..., None])
-    return unit, mean, deviations, np.sqrt(np.sum(deviations**2, axis=-1) / (n - ddof))
+    unit = np.ldexp(0.5, np.frexp(np.maximum(x.max(axis=0), -x.min(axis=0)))[1])
+    x /= unit
+    deviations, mean = core.centre(x)
+    squares = np.square(deviations, out=x)
+    return unit, mean, deviations, np.sqrt(squares.sum(axis=0) / (n - ddof))

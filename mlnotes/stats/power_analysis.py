@@ -5,9 +5,11 @@ of each group. With `groups=1` it is the one-sample test, or the paired test on 
 """
 
 from bisect import bisect_left
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from mlnotes.core import check_count, check_floats, check_number
 from mlnotes.stats.mean_tests import Alternative, Numbers, contrast, critical_value, pooled_sd
@@ -36,7 +38,13 @@ def ttest_power(
     groups: int = 2,
     alternative: Alternative = "two-sided",
 ) -> Numbers:
-    """The chance that the test rejects at level `alpha`. `effect` and `n` may be arrays."""
+    """The chance that the test rejects at level `alpha`. `effect` and `n` may be arrays.
+
+    `effect` is in standard deviations, and `n` is the size of each of the 1 or 2 `groups`.
+
+    >>> print(ttest_power(effect=0.5, n=64).round(3))
+    0.801
+    """
     delta, size = check_floats(effect, "effect"), check_floats(n, "n", at_least=2)
     groups = check_count(groups, "groups", at_least=1, at_most=2)
     df, shift = groups * (size - 1), delta * np.sqrt(size / groups)
@@ -66,6 +74,8 @@ def least_n(
 ) -> int:
     """The smallest whole n, from 2 to about 10^12, that gives at least this power.
 
+    The arguments are those of `ttest_power`, so n is the size of each group.
+
     >>> least_n(0.5)
     64
     """
@@ -74,15 +84,22 @@ def least_n(
     if effect == 0 or alternative == ("less" if effect > 0 else "greater"):
         raise ValueError(f"No n lets a {alternative!r} test detect an effect of {effect}.")
 
+    @cache
     def enough(n: int) -> bool:
         return bool(ttest_power(effect, n, alpha, groups=groups, alternative=alternative) >= power)
 
-    high = 2
+    # The z test's answer is close. Search outwards from it, in strides that double.
+    shift = float(critical_value(np.inf, alpha, alternative) + ndtri(power))
+    guess = check_count(groups, "groups") * min(shift / abs(effect), LARGEST_N) ** 2
+    low = max(int(min(guess, LARGEST_N)), 1)
+    high, stride = low + 2, 2
     while not enough(high):
-        high *= 2
         if high > LARGEST_N:
             raise ValueError(f"An effect of {effect} needs an n of more than {LARGEST_N:.1e}.")
-    return bisect_left(range(high), True, lo=high // 2 + 1, key=enough)
+        low, high, stride = high, high + stride, 2 * stride
+    while low > 1 and enough(low):
+        low, high, stride = max(low - stride, 1), low, 2 * stride
+    return bisect_left(range(high), True, lo=low + 1, key=enough)
 
 
 def least_effect(

@@ -4,13 +4,13 @@
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from mlnotes.core import Floats, check_count, check_floats, check_number
+from mlnotes.stats.result import Interval
 
 __all__ = [
     "beta_credible_interval",
@@ -24,15 +24,12 @@ MAX_TRIALS = 10**12
 MAX_TERMS = 10**7  # counts times values of theta, in one call of binomial_coverage
 
 
-class Ends(NamedTuple):
-    low: Floats
-    high: Floats
-
-
-def wald_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Ends:
+def wald_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Interval[Floats]:
     """The estimate plus or minus z standard errors. It can stray outside [0, 1].
 
     It covers far too seldom when successes or failures are few: prefer `wilson_interval`.
+
+    `s` successes were seen in `n` trials. It may be an array of counts, as in the other intervals.
 
     >>> np.round(wald_interval(1, 10), 3)
     array([-0.086,  0.286])
@@ -40,10 +37,10 @@ def wald_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Ends:
     s, n, tail = _check(s, n, confidence_level)
     estimate, z = s / n, -special.ndtri(tail)
     margin = z * np.sqrt(estimate * (1 - estimate) / n)
-    return Ends(estimate - margin, estimate + margin)
+    return Interval(estimate - margin, estimate + margin)
 
 
-def wilson_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Ends:
+def wilson_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Interval[Floats]:
     """Every chance that is within z of its own standard errors of s / n.
 
     >>> np.round(wilson_interval(1, 10), 3)
@@ -56,7 +53,9 @@ def wilson_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> End
     return _reach_the_edges(s, n, centre - margin, centre + margin)
 
 
-def clopper_pearson_interval(s: ArrayLike, n: int, confidence_level: float = 0.95) -> Ends:
+def clopper_pearson_interval(
+    s: ArrayLike, n: int, confidence_level: float = 0.95
+) -> Interval[Floats]:
     """Every chance that leaves s in neither tail. Its coverage is at least the level.
 
     >>> np.round(clopper_pearson_interval(1, 10), 3)
@@ -71,7 +70,7 @@ def clopper_pearson_interval(s: ArrayLike, n: int, confidence_level: float = 0.9
 
 def beta_credible_interval(
     s: ArrayLike, n: int, level: float = 0.95, *, a: float = 1, b: float = 1
-) -> Ends:
+) -> Interval[Floats]:
     """The middle `level` of the posterior, when the prior is Beta(a, b).
 
     >>> np.round(beta_credible_interval(3, 3, 0.9), 3)
@@ -81,7 +80,7 @@ def beta_credible_interval(
     a = check_number(a, "a", above=0, at_most=MAX_TRIALS)
     b = check_number(b, "b", above=0, at_most=MAX_TRIALS)
     posterior = _shapes(a + s, b + (n - s))
-    return Ends(special.betaincinv(*posterior, tail), special.betainccinv(*posterior, tail))
+    return Interval(special.betaincinv(*posterior, tail), special.betainccinv(*posterior, tail))
 
 
 def binomial_coverage(
@@ -91,6 +90,8 @@ def binomial_coverage(
     level: float = 0.95,
 ) -> Floats:
     """The chance that `rule(s, n, level)` holds the true chance `theta`.
+
+    The limit is ten million terms: n + 1 for each value of `theta`.
 
     >>> print(binomial_coverage(wald_interval, 10, 0.05).round(3))
     0.4
@@ -133,6 +134,6 @@ def _check(s: ArrayLike, n: int, level: float) -> tuple[Floats, int, float]:
     return counts, n, (1 - check_number(level, "The level", above=0, below=1)) / 2
 
 
-def _reach_the_edges(s: Floats, n: int, low: Floats, high: Floats) -> Ends:
+def _reach_the_edges(s: Floats, n: int, low: Floats, high: Floats) -> Interval[Floats]:
     """No successes cannot rule out a chance of 0, nor can no failures rule out 1."""
-    return Ends(np.where(s == 0, 0.0, low)[()], np.where(s == n, 1.0, high)[()])
+    return Interval(np.where(s == 0, 0.0, low)[()], np.where(s == n, 1.0, high)[()])

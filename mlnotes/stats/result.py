@@ -1,8 +1,10 @@
-"""What a significance test returns."""
+"""What a significance test returns, and what an interval does."""
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-__all__ = ["Significance"]
+__all__ = ["Interval", "Significance"]
+
+End = TypeVar("End")
 
 
 class Significance(NamedTuple):
@@ -10,3 +12,10 @@ class Significance(NamedTuple):
 
     statistic: float
     pvalue: float
+
+
+class Interval(NamedTuple, Generic[End]):
+    """The two ends of one interval, or two arrays with the ends of many."""
+
+    low: End
+    high: End

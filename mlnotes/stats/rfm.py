@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, Ints, check_count, check_floats
+from mlnotes.stats.mean_tests import same_labels
 
 if TYPE_CHECKING:  # pandas is slow to import, and the rest of this part does without it
     import pandas as pd
@@ -24,6 +25,11 @@ def rfm_table(purchases: pd.DataFrame, today: str | datetime.date) -> pd.DataFra
     Recency is the days since the last purchase, frequency the number of days with a purchase,
     and monetary the mean amount spent on such a day. Later purchases are left out. Dates are
     datetimes, read in their own time zone, or text such as "1997-09-30".
+
+    >>> import pandas as pd
+    >>> log = pd.DataFrame({"customer": 7, "date": ["1997-01-01", "1997-01-21"], "amount": [5, 9]})
+    >>> rfm_table(log, today="1997-01-31").loc[7].to_dict()
+    {'recency': 10.0, 'frequency': 2.0, 'monetary': 7.0}
     """
     import pandas as pd
 
@@ -58,7 +64,13 @@ def quantile_scores(values: ArrayLike, bins: int = 5) -> Ints:
 
 
 def rfm_scores(table: pd.DataFrame, bins: int = 5) -> pd.DataFrame:
-    """The scores R, F and M of a table like `rfm_table`'s. Higher is better in each."""
+    """The scores R, F and M of a table like `rfm_table`'s. Higher is better in each.
+
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"recency": [3, 90], "frequency": [1, 4], "monetary": [20, 20]})
+    >>> rfm_scores(table).to_dict("list")
+    {'R': [4, 2], 'F': [2, 4], 'M': [3, 3]}
+    """
     names = ["recency", "frequency", "monetary"]
     _check_columns(table, "table", names)
     recency, frequency, monetary = (check_floats(table[name], name, ndim=1) for name in names)
@@ -82,8 +94,7 @@ def gains_curve(priority: ArrayLike, revenue: ArrayLike) -> tuple[Floats, Floats
     spent = check_floats(revenue, "revenue", ndim=1, at_least=0)
     if len(rank) != len(spent):
         raise ValueError(f"There are {len(rank)} priorities but {len(spent)} revenues.")
-    rows = [given.axes[0] for given in (priority, revenue) if hasattr(given, "axes")]
-    if len(rows) == 2 and not rows[0].equals(rows[1]):
+    if not same_labels(priority, revenue, axis=0):
         raise ValueError("priority and revenue must list the same customers in the same order.")
     if not spent.any():
         raise ValueError("Every revenue is zero, so there is nothing to take a share of.")

@@ -32,13 +32,21 @@ def additive_smoothing(counts: ArrayLike, alpha: float = 1.0) -> Floats:
 
 
 def count_density(r: Floats, N: Floats) -> Floats:
-    """Spread each N_r over the gap that reaches halfway to the counts on either side."""
+    """Spread each N_r over the gap that reaches halfway to the counts on either side.
+
+    >>> count_density(r=np.array([1, 2, 6]), N=np.array([9, 5, 1]))
+    array([9.  , 2.  , 0.25])
+    """
     fenced = np.concatenate([[0], r, [2 * r[-1] - r[-2]]])
     return 2 * N / (fenced[2:] - fenced[:-2])
 
 
 def adjusted_counts(r: Floats, N: Floats) -> Floats:
-    """Gale and Sampson's r*, where N[i] kinds were each seen r[i] times and r increases."""
+    """Gale and Sampson's r*, where N[i] kinds were each seen r[i] times and r increases.
+
+    >>> adjusted_counts(np.array([1, 2]), np.array([4, 1])).round(2)
+    array([0.5 , 1.33])
+    """
     slope, _ = np.polyfit(np.log(r), np.log(count_density(r, N)), 1)
     if slope >= -1:
         warnings.warn(

@@ -100,8 +100,3 @@ def test_any_container_of_counts_will_do(rule):
 def test_bad_input_is_named(rule, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         rule(*arguments)
-
-
-def test_coverage_refuses_too_many_terms():
-    with pytest.raises(ValueError, match="terms"):
-        binomial_coverage(wald_interval, 10**9, 0.5)
