@@ -21,7 +21,6 @@ from mlnotes.regression.error_measures import (
 from mlnotes.regression.families import Bernoulli, Family, Gaussian, Poisson
 from mlnotes.regression.glm_loss import GLMLoss, GLMState
 from mlnotes.regression.intervals import (
-    Band,
     confidence_interval,
     distribution_free_interval,
     prediction_interval,
@@ -36,7 +35,6 @@ from mlnotes.regression.reweighting import SeparationWarning, irls
 from mlnotes.regression.robust_smoothing import lowess, robustness_weights
 
 __all__ = [
-    "Band",
     "Bernoulli",
     "Family",
     "GLMLoss",

@@ -25,13 +25,21 @@ def loglik_from_rss(rss: ArrayLike, n: int) -> Floats:
 
 
 def aic(loglik: ArrayLike, n_params: ArrayLike) -> Floats:
-    """Akaike's information criterion."""
+    """Akaike's information criterion.
+
+    >>> print(aic(loglik=-10, n_params=3))
+    26.0
+    """
     loglik, p = _check(loglik, n_params)
     return -2 * loglik + 2 * p
 
 
 def aicc(loglik: ArrayLike, n_params: ArrayLike, n: int) -> Floats:
-    """AIC corrected for small samples. It is infinite unless n > n_params + 1."""
+    """AIC corrected for small samples. It is infinite unless n > n_params + 1.
+
+    >>> print(aicc(loglik=-10, n_params=3, n=10))
+    30.0
+    """
     loglik, p = _check(loglik, n_params)
     spare = check_count(n, "n", at_least=1) - p - 1
     charge = np.divide(2 * p * n, spare, out=np.full(p.shape, np.inf), where=spare > 0)
@@ -39,7 +47,11 @@ def aicc(loglik: ArrayLike, n_params: ArrayLike, n: int) -> Floats:
 
 
 def bic(loglik: ArrayLike, n_params: ArrayLike, n: int) -> Floats:
-    """Schwarz's Bayesian information criterion."""
+    """Schwarz's Bayesian information criterion.
+
+    >>> print(bic(loglik=-10, n_params=3, n=10).round(1))
+    26.9
+    """
     loglik, p = _check(loglik, n_params)
     return -2 * loglik + p * np.log(check_count(n, "n", at_least=1))
 

@@ -11,7 +11,12 @@ __all__ = ["leave_one_out_residuals", "leverage", "residual_sd", "standard_error
 
 
 def residual_sd(fit: LeastSquaresFit) -> float:
-    """s = √(RSS / (n - p)), the usual estimate of the standard deviation of the noise."""
+    """s = √(RSS / (n - p)), the usual estimate of the standard deviation of the noise.
+
+    >>> from mlnotes.regression import least_squares
+    >>> round(residual_sd(least_squares([[-1], [0], [1]], [0, 3, 0])) ** 2, 9)
+    6.0
+    """
     if fit.n <= fit.rank:
         raise ValueError(f"{fit.rank} parameters fit {fit.n} rows exactly, so no noise is seen.")
     return float(fit.residual_norm / np.sqrt(fit.n - fit.rank))

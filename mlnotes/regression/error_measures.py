@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
-from mlnotes.core import Floats, check_count, check_floats, check_same_order
-from mlnotes.regression.linear_model import centre
+from mlnotes.core import Floats, centre, check_count, check_floats, check_same_order
 
 __all__ = [
     "adjusted_r2_score",
@@ -21,7 +20,11 @@ __all__ = [
 
 
 def mean_squared_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """MSE, in the squared units of y."""
+    """The mean squared error (MSE), in the squared units of y.
+
+    >>> mean_squared_error([1, 2], [2, 5])
+    5.0
+    """
     _, errors = _compare(y_true, y_pred)
     return float(np.mean(errors**2))
 
@@ -37,13 +40,21 @@ def root_mean_squared_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
 
 
 def mean_absolute_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """MAE, in the units of y."""
+    """The mean absolute error (MAE), in the units of y.
+
+    >>> mean_absolute_error([1, 2], [2, 5])
+    2.0
+    """
     _, errors = _compare(y_true, y_pred)
     return float(np.abs(errors).mean())
 
 
 def mean_absolute_percentage_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """MAPE, as a fraction: 0.1 means 10%."""
+    """The mean of |error / y_true| (MAPE), as a fraction: 0.1 means 10%.
+
+    >>> mean_absolute_percentage_error([4, 8], [5, 6])
+    0.25
+    """
     y, errors = _compare(y_true, y_pred)
     if not y.all():
         raise ValueError("y_true holds a zero, and no error is a percentage of zero.")
@@ -51,19 +62,31 @@ def mean_absolute_percentage_error(y_true: ArrayLike, y_pred: ArrayLike) -> floa
 
 
 def relative_absolute_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """RAE: the MAE, over that of always predicting the mean of `y_true`."""
+    """RAE: the MAE, over that of always predicting the mean of `y_true`.
+
+    >>> relative_absolute_error([0, 4], [1, 3])
+    0.5
+    """
     y, errors = _compare(y_true, y_pred)
     return float(np.abs(errors).sum() / np.abs(_deviations(y)).sum())
 
 
 def root_relative_squared_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """RRSE: the RMSE, over that of always predicting the mean of `y_true`."""
+    """RRSE: the RMSE, over that of always predicting the mean of `y_true`.
+
+    >>> round(root_relative_squared_error([0, 4], [1, 3]), 9)
+    0.5
+    """
     y, errors = _compare(y_true, y_pred)
     return float(length(errors) / length(_deviations(y)))
 
 
 def relative_squared_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
-    """RSE: the MSE, over that of always predicting the mean of `y_true`."""
+    """RSE: the MSE, over that of always predicting the mean of `y_true`.
+
+    >>> round(relative_squared_error([0, 4], [1, 3]), 9)
+    0.25
+    """
     return root_relative_squared_error(y_true, y_pred) ** 2
 
 
@@ -77,7 +100,11 @@ def r2_score(y_true: ArrayLike, y_pred: ArrayLike) -> float:
 
 
 def adjusted_r2_score(y_true: ArrayLike, y_pred: ArrayLike, n_features: int) -> float:
-    """Adjusted R² of a least-squares fit to these data, with `n_features` and an intercept."""
+    """Adjusted R² of a least-squares fit to these data, with `n_features` and an intercept.
+
+    >>> round(adjusted_r2_score([0, 2, 1], [0.5, 1, 1.5], n_features=1), 9)
+    -0.5
+    """
     unexplained, n = relative_squared_error(y_true, y_pred), np.size(y_true)
     d = check_count(n_features, "n_features", at_most=n - 2)
     return 1 - unexplained * (n - 1) / (n - d - 1)

@@ -10,6 +10,19 @@ from mlnotes.core import Floats, check_floats
 
 __all__ = ["Bernoulli", "Family", "Gaussian", "Poisson"]
 
+CELLS_AT_ONCE = 50_000  # few enough to stay in the processor's cache
+
+
+def weighted_gram(X: Floats, factors: Floats) -> Floats:
+    """BᵀB, where B holds copies of X side by side, their rows scaled by each row of `factors`."""
+    width = len(factors) * X.shape[1]
+    gram, size = np.zeros((width, width)), max(CELLS_AT_ONCE // max(width, 1), width)
+    for start in range(0, len(X), size):
+        rows = slice(start, start + size)
+        Bt = (factors[:, None, rows] * X[rows].T).reshape(width, len(X[rows]))
+        gram += Bt @ Bt.T
+    return gram
+
 
 class Family(ABC):
     """A distribution for the response. In every array, the last axis runs over observations."""
@@ -47,14 +60,18 @@ class ScalarFamily(Family):
         """a''(η)."""
 
     def information(self, X: Floats, eta: Floats, weights: Floats) -> Floats:
-        return (X.T * (weights * self.variance(eta))) @ X
+        return weighted_gram(X, np.sqrt(weights * self.variance(eta))[None])
 
     def check(self, y: ArrayLike) -> Floats:
         return check_floats(y, "y", ndim=1)
 
 
 class Gaussian(ScalarFamily):
-    """Real responses: a(η) = η²/2. The noise variance has no effect on an unpenalized fit."""
+    """Real responses: a(η) = η²/2. The noise variance has no effect on an unpenalized fit.
+
+    >>> Gaussian().loss(y=np.array([3.0]), eta=np.array([1.0]))
+    array([2.])
+    """
 
     def mean(self, eta: Floats) -> Floats:
         return eta
@@ -73,6 +90,9 @@ class Bernoulli(ScalarFamily):
     """Responses of 0 or 1, or shares between: a(η) = log(1 + exp(η)).
 
     The formulas go through exp(-|η|), the odds of the rarer outcome, which keeps its digits.
+
+    >>> Bernoulli().mean(np.log([1, 3])).round(9)
+    array([0.5 , 0.75])
     """
 
     def mean(self, eta: Floats) -> Floats:
@@ -99,7 +119,11 @@ class Bernoulli(ScalarFamily):
 
 
 class Poisson(ScalarFamily):
-    """Counts, or counts per unit of exposure: a(η) = exp(η)."""
+    """Counts, or counts per unit of exposure: a(η) = exp(η).
+
+    >>> Poisson().variance(np.log([1, 3])).round(9)
+    array([1., 3.])
+    """
 
     def mean(self, eta: Floats) -> Floats:
         return np.exp(eta)

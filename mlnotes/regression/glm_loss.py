@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpocon, dposv
 
 from mlnotes.core import Floats, check_floats, check_number, check_same_order
 from mlnotes.optimization import newton_direction
@@ -31,6 +32,12 @@ class GLMLoss:
 
     `weights` holds the mᵢ and `penalty` is λ. It works in whitened coordinates θ, where η = Zθ.
     Without a penalty, collinear features share their coefficient, in one of many equally good ways.
+
+    `irls` minimizes it, starting from the state `start`. The limit is 3,000 coefficients.
+
+    >>> from mlnotes.regression import Gaussian
+    >>> print(GLMLoss([[0], [1]], [1, 5], Gaussian()).start.loss.round(9))
+    4.0
     """
 
     def __init__(
@@ -60,11 +67,7 @@ class GLMLoss:
             raise ValueError(
                 "The best intercept is infinite: the counts are all zero, or a class is empty."
             )
-        if level.size * X.shape[1] > MOST_PARAMETERS:
-            raise ValueError(
-                f"The model has {level.size * X.shape[1]} coefficients, "
-                f"and the limit is {MOST_PARAMETERS}."
-            )
+        check_size(level.size * X.shape[1])
         self.Z, self.R, self.to_coef, self.to_intercept = whiten(
             X, self.weights, self.penalty, fit_intercept
         )
@@ -93,8 +96,9 @@ class GLMLoss:
         """Solve (ZᵀWZ + the penalty's Hessian) step = -gradient, and say if it is singular."""
         H = self.family.information(self.Z, state.eta, self.weights) + self.stiffness
         g = self.gradient(state)
-        if _evenness(H) > 1e-8:
-            return np.linalg.solve(H, -g.ravel()).reshape(g.shape).astype(float), False
+        factor, step, failed = dposv(H, -g.ravel())  # by Cholesky's factorization
+        if not failed and dpocon(factor, np.abs(H).sum(axis=0).max())[0] > 1e-8:  # 1 / condition
+            return step.reshape(g.shape), False
         # Start again along the axes of H, where large slopes and curvatures cannot swamp small.
         m, p = np.atleast_2d(g).shape
         V = np.linalg.eigh(np.trace(H.reshape(m, p, m, p), axis1=0, axis2=2))[1]
@@ -120,6 +124,13 @@ class GLMLoss:
         if not moving.any() or np.any(moving & has_a_best_eta):
             return False
         return self.at(new.theta + 10 * step / movement.max()).loss <= new.loss * (1 + 1e-9)
+
+
+def check_size(coefficients: int) -> None:
+    if coefficients > MOST_PARAMETERS:
+        raise ValueError(
+            f"The model has {coefficients} coefficients, and the limit is {MOST_PARAMETERS}."
+        )
 
 
 def _evenness(H: Floats) -> float:

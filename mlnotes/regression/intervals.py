@@ -4,8 +4,6 @@ Those that take a fit assume a true linear model with independent normal noise, 
 row of X separately. After a weighted fit, a new response is taken to have the weight 1.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
@@ -14,9 +12,9 @@ from scipy.special import chdtrc, chndtrix, softmax, stdtrit
 from mlnotes.core import Floats, check_count, check_floats, check_number
 from mlnotes.regression.diagnostics import check_full_rank, residual_sd
 from mlnotes.regression.linear_regression import LeastSquaresFit
+from mlnotes.stats import Interval
 
 __all__ = [
-    "Band",
     "confidence_interval",
     "distribution_free_interval",
     "prediction_interval",
@@ -25,34 +23,54 @@ __all__ = [
 ]
 
 
-class Band(NamedTuple):
-    low: Floats  # (m,): one for each row of X
-    high: Floats
+def confidence_interval(
+    fit: LeastSquaresFit, X: ArrayLike, level: float = 0.95
+) -> Interval[Floats]:
+    """Holds the mean response at a row of X with probability `level`.
 
-
-def confidence_interval(fit: LeastSquaresFit, X: ArrayLike, level: float = 0.95) -> Band:
-    """Holds the mean response at a row of X with probability `level`."""
+    >>> from mlnotes.regression import least_squares
+    >>> fit = least_squares([[0], [1], [2], [3]], [1, 3, 2, 5])
+    >>> np.ravel(confidence_interval(fit, [[1.5]])).round(2)
+    array([0.25, 5.25])
+    """
     y_hat, s, h = _at(fit, X)
     half = _t_quantile(fit, level) * s * np.sqrt(h)
-    return Band(y_hat - half, y_hat + half)
+    return Interval(y_hat - half, y_hat + half)
 
 
-def prediction_interval(fit: LeastSquaresFit, X: ArrayLike, level: float = 0.95) -> Band:
-    """Holds one new response at a row of X with probability `level`."""
+def prediction_interval(
+    fit: LeastSquaresFit, X: ArrayLike, level: float = 0.95
+) -> Interval[Floats]:
+    """Holds one new response at a row of X with probability `level`.
+
+    >>> from mlnotes.regression import least_squares
+    >>> fit = least_squares([[0], [1], [2], [3]], [1, 3, 2, 5])
+    >>> np.ravel(prediction_interval(fit, [[1.5]])).round(2)
+    array([-2.84,  8.34])
+    """
     y_hat, s, h = _at(fit, X)
     half = _t_quantile(fit, level) * s * np.sqrt(1 + h)
-    return Band(y_hat - half, y_hat + half)
+    return Interval(y_hat - half, y_hat + half)
 
 
 def tolerance_interval(
     fit: LeastSquaresFit, X: ArrayLike, level: float = 0.95, *, content: float = 0.95
-) -> Band:
-    """Holds at least the share `content` of responses at a row of X, with probability `level`."""
+) -> Interval[Floats]:
+    """Holds at least the share `content` of responses at a row of X, with probability `level`.
+
+    Like the other intervals of a fit, it assumes a true linear model with independent normal noise,
+    and returns arrays `low` and `high` that hold at each row separately.
+
+    >>> from mlnotes.regression import least_squares
+    >>> fit = least_squares([[0], [1], [2], [3]], [1, 3, 2, 5])
+    >>> np.ravel(tolerance_interval(fit, [[1.5]])).round()
+    array([-8., 14.])
+    """
     y_hat, s, h = _at(fit, X)
     distinct, where = np.unique(h, return_inverse=True)
     k = [tolerance_factor(one, fit.n - fit.rank, level, content=content) for one in distinct]
     half = s * np.array(k)[where]
-    return Band(y_hat - half, y_hat + half)
+    return Interval(y_hat - half, y_hat + half)
 
 
 def tolerance_factor(h: float, dof: int, level: float = 0.95, *, content: float = 0.95) -> float:

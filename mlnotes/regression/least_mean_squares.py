@@ -15,11 +15,19 @@ from mlnotes.regression.linear_model import check_data
 
 __all__ = ["batch_descent", "lms"]
 
+LARGEST = 1e100
+DIVERGES = "The steps diverge. Lower the rate, or standardize X."
+
 
 def batch_descent(
     X: ArrayLike, y: ArrayLike, rate: float, start: ArrayLike | None = None
 ) -> Iterator[Floats]:
-    """Step against the gradient of ‖y - Xθ‖² / 2n."""
+    """Step against the gradient of ‖y - Xθ‖² / 2n, and yield each θ, without end.
+
+    >>> steps = batch_descent([[1], [1]], [2, 6], rate=0.5)
+    >>> [next(steps).item() for _ in range(3)]
+    [0.0, 2.0, 3.0]
+    """
     X, y, rate, theta = _check(X, y, rate, start)
     while True:
         yield _bounded(theta)
@@ -29,12 +37,21 @@ def batch_descent(
 def lms(
     X: ArrayLike, y: ArrayLike, rate: float, start: ArrayLike | None = None, decay: float = 0
 ) -> Iterator[Floats]:
-    """Go round the rows in order, correcting for each at the rate `rate / (1 + decay t)`."""
+    """Go round the rows in order, correcting for each at the rate `rate / (1 + decay t)`.
+
+    >>> steps = lms([[1], [1]], [2, 6], rate=0.5)
+    >>> [next(steps).item() for _ in range(3)]
+    [0.0, 1.0, 3.5]
+    """
     X, y, rate, theta = _check(X, y, rate, start)
     decay = check_number(decay, "decay", at_least=0)
     for t, i in enumerate(cycle(range(len(y)))):
-        yield _bounded(theta)
-        theta = theta + rate / (1 + decay * t) * (y[i] - X[i] @ theta) * X[i]
+        yield theta
+        x = X[i]
+        error = y.item(i) - float(x.dot(theta))
+        if not abs(error) < LARGEST:
+            raise ValueError(DIVERGES)
+        theta = theta + rate / (1 + decay * t) * error * x
 
 
 def _check(
@@ -48,6 +65,6 @@ def _check(
 
 
 def _bounded(theta: Floats) -> Floats:
-    if not np.vdot(theta, theta) < 1e200:
-        raise ValueError("The steps diverge. Lower the rate, or standardize X.")
+    if not np.vdot(theta, theta) < LARGEST**2:
+        raise ValueError(DIVERGES)
     return theta

@@ -1,4 +1,4 @@
-"""What all linear models share: checks on the input, centring, and the prediction X w + b."""
+"""What all linear models share: checks on the input, and the prediction X w + b."""
 
 from typing import Any
 
@@ -40,16 +40,6 @@ def check_weights(weights: ArrayLike | None, n: int) -> Floats:
     if not checked.any():
         raise ValueError("The weights are all zero.")
     return checked
-
-
-def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
-    """The values less their (weighted) column means, and those means."""
-    weights = np.ones(len(values)) if weights is None else weights
-    origin = values[weights.argmax()]
-    shifted = values - origin  # so that a constant column becomes exactly zero
-    mean = weights @ shifted / weights.sum()
-    shifted -= mean
-    return shifted, origin + mean
 
 
 class LinearPredictor(RegressorMixin, BaseEstimator):

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import LinAlgWarning, qr, solve_triangular
 from scipy.linalg.lapack import dgeqrt
 
-from mlnotes.core import EPSILON, Floats, check_floats, check_same_order
+from mlnotes.core import EPSILON, Floats, centre, check_floats, check_same_order
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.regression.linear_model import LinearPredictor, centre, check_data, check_weights
+from mlnotes.regression.linear_model import LinearPredictor, check_data, check_weights
 
 __all__ = ["LeastSquaresFit", "LinearRegression", "least_squares"]
 
@@ -82,11 +82,11 @@ def least_squares(
         table *= np.sqrt(weights)[:, None]
 
     # Reflecting y along with X leaves a small triangle [R, Qᵀy] that poses the same problem.
-    reflected = dgeqrt(min(8, *table.shape), table, overwrite_a=True)[0]
-    triangle = np.triu(reflected[: d + 1])
-    spread = np.hypot.reduce(triangle[:, :d], axis=0, initial=0)
+    if len(table) > d:  # a wide table is no larger than its triangle
+        table = np.triu(dgeqrt(min(8, d + 1), table, overwrite_a=True)[0][: d + 1])
+    spread = _lengths(table[:, :d])
     rounding = RESOLUTION * spread + 4 * EPSILON * np.sqrt(total) * np.abs(means[:d])
-    coef, residual_norm, whitener = _solve(triangle[:, :d], triangle[:, d], rounding)
+    coef, residual_norm, whitener = _solve(table[:, :d], table[:, d], rounding)
     return LeastSquaresFit(
         coef,
         float(means[d] - means[:d] @ coef),
@@ -101,11 +101,19 @@ def least_squares(
     )
 
 
+def _lengths(A: Floats) -> Floats:
+    """Of the columns. hypot is slow, but it keeps values too small to square."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
+    if (extreme := (lengths < 1e-140) | (lengths == np.inf)).any():
+        lengths[extreme] = np.hypot.reduce(A[:, extreme], axis=0, initial=0)
+    return lengths
+
+
 def _solve(A: Floats, y: Floats, rounding: Floats) -> tuple[Floats, float, Floats]:
     """The shortest best w, ‖y - Aw‖ and the whitener, given the rounding error in each column."""
     units = np.where(rounding > 0, rounding, 1)
     # Pivoting takes next the column farthest from those already taken, and Rₖₖ is that distance.
-    Q, R, order = qr(A / units, pivoting=True, check_finite=False)
+    Q, R, order = qr(A / units, overwrite_a=True, pivoting=True, check_finite=False)
     distances = np.abs(R.diagonal())
     r = int(np.count_nonzero(distances > 1))
     some_dropped = r < min(len(A) - 1, int(A.any(axis=0).sum()))
@@ -117,25 +125,28 @@ def _solve(A: Floats, y: Floats, rounding: Floats) -> tuple[Floats, float, Float
             stacklevel=3,
         )
     kept, rotated = order[:r], Q.T @ y
-    targets = np.column_stack([rotated[:r], np.eye(r), R[:r, r:]])
-    solved = solve_triangular(R[:r, :r], targets, check_finite=False)
+    solved = solve_triangular(
+        R[:r, :r], np.column_stack([rotated[:r], np.eye(r)]), check_finite=False
+    )
     coef, whitener = np.zeros(len(units)), np.zeros((len(units), r))
     coef[kept], whitener[kept] = (
         solved[:, 0] / units[kept],
-        solved[:, 1 : r + 1] / units[kept, None],
+        solved[:, 1:] / units[kept, None],
     )
     if 0 < r < len(units):
-        recipes = solved[:, 1:]  # how to make each column out of the kept ones
+        # How to make each column out of the kept ones.
+        recipes = solve_triangular(R[:r, :r], R[:r], check_finite=False)
         recipes[:, :r] = np.eye(r)
-        recipes[np.abs(recipes) * np.linalg.norm(R[:r, :r], axis=0)[:, None] < 1] = 0
-        coef[order] = _shortest(recipes * units[order], solved[:, 0])
+        recipes[np.abs(recipes) < 1 / np.linalg.norm(R[:r, :r], axis=0)[:, None]] = 0
+        recipes *= units[order]
+        coef[order] = _shortest(recipes, solved[:, 0])
     return coef, float(np.hypot.reduce(rotated[r:], initial=0)), whitener
 
 
 def _shortest(C: Floats, z: Floats) -> Floats:
     """The shortest w with Cw = z, which is the solution that lies in the row space of C."""
     by_size = np.argsort(-np.abs(C).max(axis=0))  # so that large columns cannot swamp small ones
-    Q, R, rows = qr(C.T[by_size], mode="economic", pivoting=True)
+    Q, R, rows = qr(C.T[by_size], overwrite_a=True, mode="economic", pivoting=True)
     return (Q @ solve_triangular(R, z[rows], trans="T"))[np.argsort(by_size)]
 
 

@@ -12,6 +12,7 @@ __all__ = ["Window", "local_shares", "smoother_matrix"]
 REACH = {"tricube": 1.001, "uniform": 1.001, "gaussian": 4.0}  # in radii; no weight lies beyond
 MAX_MATRIX = 10**7  # entries; making a smoother matrix of this size takes about 600 MB
 MAX_WEIGHTS = 10**9  # in one pass over the queries, which then takes tens of seconds
+FARTHEST = 10**5  # radii of the window at the end of the data, for a query beyond it
 
 
 @dataclass(frozen=True)
@@ -72,21 +73,41 @@ class Window:
             stranded = queries[self.radii(x, queries) > self.radius]
             if stranded.size:
                 raise ValueError(f"No x is within the radius of {stranded[0]:g}. Widen it.")
+        if at is not None:
+            self._check_extrapolation(x, queries)
         return queries
+
+    def _check_extrapolation(self, x: Floats, at: Floats) -> None:
+        ends = np.clip(at, x.min(), x.max())
+        if (outside := at != ends).any() and np.ptp(x) > 0:
+            h = np.minimum(self.radii(x, ends[outside]), np.ptp(x))
+            excess = np.abs(at - ends)[outside] / FARTHEST - np.where(h > 0, h, np.ptp(x))
+            if excess.max() > 0:
+                raise ValueError(
+                    f"The query {at[outside][excess.argmax()]:g} is over {FARTHEST:,} windows "
+                    "beyond the data. From there, rounding blurs the points together."
+                )
 
 
 def local_shares(u: Floats, weights: Floats, degree: int) -> Floats:
-    """Each response's share in the weighted polynomial fit at u = 0, one row per query."""
+    """Each response's share in the weighted polynomial fit at u = 0, one row per query.
+
+    >>> local_shares(np.array([[1.0, 2.0]]), np.ones((1, 2)), degree=1)
+    array([[ 2., -1.]])
+    """
     a = weights / weights.sum(axis=1, keepdims=True)
 
     def inner(f: Floats, g: Floats) -> Floats:
         return np.einsum("ij,ij,ij->i", a, f, g)[:, None]
 
+    # Measuring from ū keeps the digits of points that are bunched far from the query.
+    u_bar = np.einsum("ij,ij->i", a, u)[:, None]
+    centred = u - u_bar
     # Each orthonormal polynomial is kept as its values at the points, and its value at 0.
     basis = [(np.ones_like(u), np.ones((len(u), 1)))]
     for _ in range(degree):
-        p, p_at_0 = u * basis[-1][0], np.zeros((len(u), 1))
-        before = inner(p, p)
+        p, p_at_0 = centred * basis[-1][0], -u_bar * basis[-1][1]
+        before = inner(p, p) + u_bar**2
         for q, q_at_0 in basis:
             overlap = inner(p, q)
             p, p_at_0 = p - overlap * q, p_at_0 - overlap * q_at_0
@@ -107,6 +128,8 @@ def smoother_matrix(
     at: ArrayLike | None = None,
 ) -> Floats:
     """The matrix L for which L @ y is `lowess` with these options and no robustness steps.
+
+    It has a row for each query and a column for each x. The limit is ten million entries.
 
     >>> smoother_matrix([0, 1, 2, 3], 0.5, at=[0.5])
     array([[0.5, 0.5, 0. , 0. ]])

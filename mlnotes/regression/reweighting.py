@@ -26,7 +26,15 @@ class SeparationWarning(ConvergenceWarning):
 
 
 def irls(model: GLMLoss, max_steps: int = 100) -> Iterator[GLMState]:
-    """Take Newton steps from the model without features, halving any that raises the loss."""
+    """Take Newton steps from the model without features, halving any that raises the loss.
+
+    It yields the start and each step, and warns if there is no minimum or it runs out of steps.
+
+    >>> from mlnotes.regression import GLMLoss, Poisson
+    >>> *_, last = irls(GLMLoss([[0], [1]], [2, 6], Poisson()))
+    >>> last.coef.round(3)  # log 3
+    array([1.099])
+    """
     state = model.start
     yield state
     if not state.theta.size:  # no intercept, and features that are all zero

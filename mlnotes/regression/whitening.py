@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import qr
 
-from mlnotes.core import EPSILON, Floats
-from mlnotes.regression.linear_model import centre
+from mlnotes.core import EPSILON, Floats, centre
 
 
 class Whitened(NamedTuple):
@@ -20,31 +20,37 @@ class Whitened(NamedTuple):
 def whiten(X: Floats, weights: Floats, penalty: float, fit_intercept: bool) -> Whitened:
     """Centre, scale and rotate the features, and drop directions in which they do not vary."""
     n, d = X.shape
-    columns, means = np.array(X.T, order="C"), np.zeros(d)
+    columns, means = np.array(X, order="F"), np.zeros(d)
     if fit_intercept:
-        centred, means = centre(columns.T, weights)
-        columns = centred.T
+        columns, means = centre(columns, weights)
     # Centring keeps the rounding error of a large mean. In these units it stays within the slack.
     total, slack = weights.sum(), max(n, d, 100)
     least = np.maximum(4 * np.abs(means) / slack, np.sqrt(penalty / total))
-    units = np.maximum(np.abs(columns).max(axis=1), least)
+    units = np.max([columns.max(axis=0), -columns.min(axis=0), least], axis=0)
     units[units == 0] = 1
-    columns /= units[:, None]
-    data, prior = columns * np.sqrt(weights), np.diag(np.sqrt(penalty) / units)
+    columns /= units
+    prior = np.sqrt(penalty) / units
+    basis = _white_basis(columns, weights, prior, slack * EPSILON)
 
-    squares, V = np.linalg.eigh(data @ data.T + prior**2)
-    size = max(squares[-1], total)
+    first = int(fit_intercept)
+    Z = np.empty((n, first + basis.shape[1]), order="F")
+    np.matmul(basis.T, columns.T, out=Z.T[first:])
+    basis = np.hstack([np.zeros((d, first)), basis])
+    to_coef = basis / units[:, None]
+    to_intercept = -means @ to_coef
+    Z[:, :first] = to_intercept[:first] = 1 / np.sqrt(total)
+    return Whitened(Z, prior[:, None] * basis, to_coef, to_intercept)
+
+
+def _white_basis(columns: Floats, weights: Floats, prior: Floats, rounding: float) -> Floats:
+    """The axes of the weighted columns and the prior together, each divided by their length."""
+    data = columns * np.sqrt(weights)[:, None]
+    squares, V = np.linalg.eigh(data.T @ data + np.diag(prior**2))
+    size = max(squares[-1], weights.sum())
     if squares[0] > 1e-6 * size:
-        basis = V / np.sqrt(squares)
-    else:  # the squares have lost too many digits
-        _, s, Vt = np.linalg.svd(np.vstack([data.T, prior]), full_matrices=False)
-        varies = np.linalg.norm(Vt @ data, axis=1) > slack * EPSILON * np.sqrt(size)
-        basis = Vt[varies].T / s[varies]
-
-    rows, R, to_coef = basis.T @ columns, prior @ basis, basis / units[:, None]
-    if not fit_intercept:
-        return Whitened(rows.T, R, to_coef, np.zeros(len(rows)))
-    level = 1 / np.sqrt(total)
-    Z, zeros = np.vstack([np.full(n, level), rows]).T, np.zeros((d, 1))
-    to_intercept = np.append(level, -means @ to_coef)
-    return Whitened(Z, np.hstack([zeros, R]), np.hstack([zeros, to_coef]), to_intercept)
+        return V / np.sqrt(squares)
+    # The squares have lost too many digits. The small triangle of a QR factorization keeps them.
+    triangle = qr(data, overwrite_a=True, mode="raw", check_finite=False)[1]
+    _, s, Vt = np.linalg.svd(np.vstack([triangle, np.diag(prior)]), full_matrices=False)
+    varies = np.linalg.norm(triangle @ Vt.T, axis=0) > rounding * np.sqrt(size)
+    return Vt[varies].T / s[varies]

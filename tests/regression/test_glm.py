@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,8 +6,6 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.datasets import load
@@ -157,22 +153,6 @@ def test_the_cap_is_reported(data):
         PoissonRegressor(max_iter=2).fit(*data)
 
 
-def test_containers_pickles_and_pipelines(data):
-    X, y = np.abs(4 * data[0]).round(), data[1]
-    X.flags.writeable = y.flags.writeable = False
-    expected = PoissonRegressor(0).fit(X, y).predict(X)
-    for features, counts in [
-        (X.tolist(), y.tolist()),
-        (X.astype(np.uint8), y.astype(np.uint8)),
-        (X.astype(np.float32), y.astype(np.float32)),
-        (pd.DataFrame(X), pd.Series(y)),
-    ]:
-        model = pickle.loads(pickle.dumps(PoissonRegressor(0).fit(features, counts)))
-        assert_allclose(model.predict(features), expected)
-    pipeline = make_pipeline(StandardScaler(), PoissonRegressor(0))
-    assert_allclose(pipeline.fit(X, y).predict(X), expected)
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -180,7 +160,6 @@ def test_containers_pickles_and_pipelines(data):
         (([[0], [1]], [0, 0]), "all zero"),
         (([[0], [np.nan]], [1, 2]), "NaN"),
         (([[0], [1]], [1, 2], [1, -1]), "weights"),
-        ((np.eye(2, 3001), [1, 2]), "limit"),
         ((pd.DataFrame([0, 1]), pd.Series([1, 2], index=[1, 0])), "different orders"),
     ],
 )

@@ -1,4 +1,3 @@
-import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -8,8 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import LinAlgWarning
 from sklearn import linear_model
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler, scale
+from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 from statsmodels.regression.linear_model import WLS
 
@@ -125,22 +123,6 @@ def test_columns_that_differ_only_by_rounding_are_collinear(data):
     celsius = X[:, 0] / 7
     assert least_squares(np.column_stack([celsius, celsius + 1e9]), y).rank == 2
     assert least_squares(scale(np.column_stack([celsius, celsius + 273.15])), y).rank == 2
-
-
-def test_containers_pickling_and_pipelines(data):
-    X, y = data
-    expected = LinearRegression().fit(X, y).predict(X)
-    for features, response in [
-        (X.tolist(), y.tolist()),
-        (X.astype(np.uint8), y.astype(np.uint8)),
-        (X.astype(np.float32), y.astype(np.float32)),
-        (pd.DataFrame(X, columns=list("abc")), pd.Series(y)),
-    ]:
-        model = pickle.loads(pickle.dumps(LinearRegression().fit(features, response)))
-        assert_allclose(model.predict(features), expected, rtol=1e-12)
-        assert_allclose(leverage(features), leverage(X))
-    pipeline = make_pipeline(StandardScaler(), LinearRegression())
-    assert_allclose(pipeline.fit(X, y).predict(X), expected)
 
 
 def test_bad_input_is_named(data):

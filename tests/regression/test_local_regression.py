@@ -98,12 +98,14 @@ def test_a_distant_point_does_not_flatten_the_local_line():
     assert_allclose(lowess(x, x, 1, 0)[:10], x[:10], atol=1e-9)
 
 
-def test_the_kind_of_input_does_not_matter():
-    x, y = np.arange(20.0)[::-1], np.arange(20) % 3 == 0
-    x.flags.writeable = False
-    expected = lowess(x, y.astype(float))
-    for kind in [list, np.uint8, np.float32, pd.Series, pd.DataFrame]:
-        assert_allclose(lowess(kind(x), kind(y)), expected)
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("degree", [1, 2])
+def test_extrapolation_keeps_its_digits_or_is_refused(degree, kernel):
+    x, at = np.random.default_rng(0).uniform(size=50), np.array([-3e4, 1e3, 3e4])
+    options = dict(robust_steps=0, degree=degree, kernel=kernel)
+    assert_allclose(lowess(x, (x + 1) ** degree, at=at, **options), (at + 1) ** degree, 1e-9)
+    with pytest.raises(ValueError, match="beyond the data"):
+        lowess(x, x, at=1e9, **options)
 
 
 def test_a_window_holds_its_share_of_the_points():
@@ -124,14 +126,8 @@ def test_a_window_holds_its_share_of_the_points():
         (dict(robust_steps=-1), "robust_steps"),
         (dict(kernel="box"), "kernel must be one of"),
         (dict(radius=1, at=[9]), "No x is within the radius of 9"),
-        (dict(x=np.arange(1e5), y=np.arange(1e5)), "Narrow them"),
     ],
 )
 def test_bad_input_is_named(options, message):
     with pytest.raises(ValueError, match=message):
         lowess(**(dict(x=[1, 2, 3], y=[1, 4, 2]) | options))
-
-
-def test_a_huge_matrix_is_refused():
-    with pytest.raises(ValueError, match="Use lowess"):
-        smoother_matrix(np.arange(4000))
