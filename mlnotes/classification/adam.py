@@ -30,7 +30,15 @@ def train_network(
     batch_size: int = 200,
     random_state: Seed = None,
 ) -> Iterator[TrainingState]:
-    """Yield the start, and then the network after each pass through the data, without end."""
+    """Yield the start, and then the network after each pass through the data, without end.
+
+    X, Y and the penalty `alpha` are as for `network_loss`, and `rate` is the learning rate.
+
+    >>> from mlnotes.classification import Network
+    >>> run = train_network(Network.random([1, 1], "tanh", 0), [[-1], [1]], [0, 1])
+    >>> next(run).loss > next(run).loss
+    True
+    """
     X, Y = check_examples(network, X, Y)
     rate = check_number(rate, "The learning rate", above=0, at_most=1000)
     n, size = len(X), check_count(batch_size, "batch_size", at_least=1)

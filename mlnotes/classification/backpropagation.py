@@ -16,7 +16,13 @@ __all__ = ["backpropagate", "backward_pass"]
 
 
 def backward_pass(network: Network, a: list[Floats], delta: Floats) -> list[Floats]:
-    """The δ of every layer, first to last, from the last one's."""
+    """The δ of every layer, first to last, from the last one's.
+
+    >>> from mlnotes.classification import Network
+    >>> chain = Network([[[1]], [[3]]], [[0], [0]], "identity")
+    >>> backward_pass(chain, [np.ones((1, 1))] * 2, np.array([[2.0]]))
+    [array([[6.]]), array([[2.]])]
+    """
     slope = ACTIVATIONS[network.activation].slope
     deltas = [delta]
     for layer in range(len(a) - 1, 0, -1):
@@ -26,7 +32,12 @@ def backward_pass(network: Network, a: list[Floats], delta: Floats) -> list[Floa
 
 
 def backpropagate(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0) -> Network:
-    """The gradient of `network_loss`, laid out like the network."""
+    """The gradient of `network_loss`, laid out like the network.
+
+    >>> from mlnotes.classification import Network
+    >>> backpropagate(Network([[[0]]], [[0]]), X=[[4]], Y=[1]).flatten()
+    array([-2. , -0.5])
+    """
     X, Y = check_examples(network, X, Y)
     n, alpha = len(X), check_number(alpha, "alpha", at_least=0)
     a, z = forward_pass(network, X)

@@ -1,14 +1,13 @@
 """The exponential family of K classes, whose mean is the softmax of K scores."""
 
-from itertools import combinations
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import helmert
 from scipy.special import softmax
 
+from mlnotes.classification.preparation import MOST_CLASSES
 from mlnotes.core import Floats, check_count, check_floats
-from mlnotes.regression import Family
+from mlnotes.regression.families import Family, weighted_gram
 
 __all__ = ["Categorical"]
 
@@ -18,10 +17,13 @@ class Categorical(Family):
 
     Adding one number to every score changes nothing, so the scores are made to sum to zero. They
     are s = Qη, where η has K - 1 rows and Q has orthonormal columns, so that ‖s‖ = ‖η‖.
+
+    >>> Categorical(4).mean(np.zeros((3, 1))).ravel()
+    array([0.25, 0.25, 0.25, 0.25])
     """
 
     def __init__(self, K: int) -> None:
-        self.Q = helmert(check_count(K, "K", at_least=2)).T
+        self.Q = helmert(check_count(K, "K", at_least=2, at_most=MOST_CLASSES)).T
 
     def mean(self, eta: Floats) -> Floats:
         return softmax(self.Q @ eta, axis=0)
@@ -43,9 +45,9 @@ class Categorical(Family):
 
     def information(self, X: Floats, eta: Floats, weights: Floats) -> Floats:
         p, (K, d) = self.mean(eta), (len(self.Q), X.shape[1])
-        blocks = np.zeros((K, K, d, d))
-        for j, k in combinations(range(K), 2):  # the covariance of two indicators is -pⱼpₖ
-            blocks[j, k] = blocks[k, j] = (X.T * (-weights * p[j] * p[k])) @ X
+        # The covariance of two indicators is -pⱼpₖ, and each row of covariances sums to zero.
+        blocks = -weighted_gram(X, p * np.sqrt(weights)).reshape(K, d, K, d).swapaxes(1, 2)
+        blocks[range(K), range(K)] = 0
         blocks[range(K), range(K)] = -blocks.sum(axis=1)
         reduced = np.tensordot(self.Q, np.tensordot(self.Q, blocks, (0, 0)), (0, 1))
         return reduced.transpose(0, 2, 1, 3).reshape((K - 1) * d, (K - 1) * d)

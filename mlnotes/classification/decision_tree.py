@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.category_codes import encode, find_categories
 from mlnotes.classification.information_gain import split_gain
-from mlnotes.classification.preparation import labelled
+from mlnotes.classification.preparation import count_classes, labelled
 from mlnotes.classification.pruning import (
     prune_chi_square,
     prune_cost_complexity,
@@ -36,7 +36,7 @@ class DecisionTreeClassifier(ClassifierMixin, BaseEstimator):
       split into one child for each category. A row whose category a node never met stops there.
     - `pruning` may be "chi-square", at the level `significance`, or "mdl". It precedes `ccp_alpha`.
     - Tied splits go to the first feature, not a random one. Features keep double precision.
-    - Missing values are refused, and `tree_` is a `Tree`.
+    - Missing values are refused, as are more than 1,000 classes. `tree_` is a `Tree`.
 
     >>> X = [["dry", 12], ["dry", 25], ["wet", 14], ["wet", 22], ["wet", 27]]
     >>> print(DecisionTreeClassifier().fit(X, ["in", "out", "in", "in", "in"]).rules())
@@ -74,6 +74,7 @@ class DecisionTreeClassifier(ClassifierMixin, BaseEstimator):
         least = check_number(self.min_impurity_decrease, "min_impurity_decrease", at_least=0)
         categories = find_categories(X, self.categorical_features)
         X, self.classes_, labels = labelled(self, encode(X, categories), y)
+        count_classes(self.classes_)
 
         def gains_enough(table: Ints) -> bool:
             return bool(table.sum() / len(labels) * split_gain(table) >= least * (1 - 1e-12))

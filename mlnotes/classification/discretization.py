@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.dummy import DummyClassifier
 
 from mlnotes.classification.information_gain import label_bits, split_gain
-from mlnotes.classification.preparation import labelled
+from mlnotes.classification.preparation import count_classes, labelled
 from mlnotes.classification.tree_growth import grow_tree
 from mlnotes.core import Floats, Ints, check_floats
 
@@ -22,7 +22,8 @@ def entropy_cuts(x: ArrayLike, y: ArrayLike) -> Floats:
     """
     values = check_floats(x, "x", ndim=1)
     column = x.to_frame() if hasattr(x, "to_frame") else values[:, None]  # a Series keeps its index
-    X, _, labels = labelled(DummyClassifier(), column, y)
+    X, classes, labels = labelled(DummyClassifier(), column, y)
+    count_classes(classes)
     return np.sort([split.threshold for _, split in grow_tree(X, labels, worthwhile=_cut_pays)])
 
 

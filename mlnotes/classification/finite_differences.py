@@ -15,6 +15,9 @@ def central_differences(f: Callable[[Floats], float], theta: ArrayLike, h: float
     """Estimate the gradient of f by moving each parameter up and down by h.
 
     The default h suits a function that bends over distances of about 1.
+
+    >>> central_differences(lambda theta: theta @ theta, [1, 2]).round(6)
+    array([2., 4.])
     """
     theta, h = check_floats(theta, "theta", ndim=1), check_number(h, "h", above=0)
     slopes = np.empty(len(theta))

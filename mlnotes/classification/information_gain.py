@@ -42,6 +42,10 @@ def threshold_bits(labels: Ints, counts: Ints, f: Floats) -> Floats:
 
     Row j of `labels` holds the classes in the order of feature j, `counts` is their tally,
     and f[c] is c log₂ c.
+
+    >>> f = np.array([0, 0, 2, 3 * np.log2(3)])
+    >>> threshold_bits(np.array([[0, 0, 1]]), np.array([2, 1]), f)
+    array([[2., 0.]])
     """
     d, n = labels.shape
     bits = np.empty((d, n - 1))
@@ -58,6 +62,7 @@ class Split(NamedTuple):
     threshold: float  # NaN for a categorical feature
     answers: Ints  # for each child: 0 at or below the threshold and 1 above, or its category
     table: Ints  # (children, K) counts
+    bits: float  # left in the children
 
 
 def best_split(
@@ -85,9 +90,9 @@ def best_split(
     for j in categorical:
         answers, child = np.unique(values[j], return_inverse=True)
         table = np.bincount(child * K + labels[j], minlength=len(answers) * K).reshape(-1, K)
-        by_category[j] = Split(j, math.nan, answers.astype(np.intp), table)
         allowed = 1 < len(table) <= widest and table.sum(axis=1).min() >= smallest
-        bits[j] = label_bits(table).sum() if allowed else np.inf
+        bits[j] = remaining = label_bits(table).sum() if allowed else np.inf
+        by_category[j] = Split(j, math.nan, answers.astype(np.intp), table, remaining)
 
     if (fewest := bits.min()) == np.inf:
         return None
@@ -97,6 +102,5 @@ def best_split(
     below, above = values[j, i : i + 2].tolist()
     middle = below / 2 + above / 2  # between neighbouring floats this can round up to `above`
     left = np.bincount(labels[j, : i + 1], minlength=K)
-    return Split(
-        j, middle if middle < above else below, np.arange(2), np.array([left, counts - left])
-    )
+    threshold = middle if middle < above else below
+    return Split(j, threshold, np.arange(2), np.array([left, counts - left]), bits.item(j, i))

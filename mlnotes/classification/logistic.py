@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
+from scipy.special import expit, softmax
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.categorical import Categorical
-from mlnotes.classification.preparation import labelled
+from mlnotes.classification.linear_classifier import LinearClassifier
+from mlnotes.classification.preparation import count_classes, labelled
 from mlnotes.core import Floats, check_count, check_number
-from mlnotes.core.estimator_input import validate_data
 from mlnotes.regression import Bernoulli, GLMLoss, GLMState, irls
+from mlnotes.regression.glm_loss import check_size
 
 __all__ = ["LogisticRegression", "logistic_descent"]
 
@@ -26,7 +25,14 @@ SLOW = (
 
 
 def logistic_descent(model: GLMLoss, max_steps: int = 10_000) -> Iterator[GLMState]:
-    """Step against the gradient, at a rate that can never raise the log loss."""
+    """Step against the gradient, at a rate that can never raise the log loss.
+
+    >>> from mlnotes.regression import Bernoulli, GLMLoss
+    >>> model = GLMLoss([[0], [1]], [0.5, 0.75], Bernoulli())
+    >>> *_, last = logistic_descent(model)
+    >>> np.exp(last.coef).round(4)
+    array([3.])
+    """
     rate = 1 / _greatest_curvature(model)
     state = model.start
     yield state
@@ -51,12 +57,13 @@ def _greatest_curvature(model: GLMLoss) -> float:
     return float(np.linalg.eigvalsh(bound).max(initial=variance))
 
 
-class LogisticRegression(ClassifierMixin, BaseEstimator):
+class LogisticRegression(LinearClassifier):
     """Minimizes the summed log loss plus ‖w‖²/(2C), with a softmax for more than two classes.
 
     As in scikit-learn, the penalty is on by default. `C=np.inf` gives maximum likelihood, or a
     warning if the classes are separable and there is no maximum. `solver` is "newton" or "descent",
-    and `max_iter` defaults to 100 or 10,000 steps. The limit is 3,000 free coefficients.
+    and `max_iter` defaults to 100 or 10,000 steps. The limits are 3,000 free coefficients and
+    1,000 classes.
 
     >>> X, y = [[0], [0], [0], [1], [1], [1]], ["no", "no", "yes", "no", "yes", "yes"]
     >>> np.exp(LogisticRegression(C=np.inf).fit(X, y).coef_).round(6)  # the odds ratio
@@ -81,7 +88,8 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
             raise ValueError(f'solver must be "newton" or "descent", not {self.solver!r}.')
         penalty = 0 if np.inf == self.C else 1 / check_number(self.C, "C", above=0)
         X, self.classes_, labels = labelled(self, X, y)
-        K = len(self.classes_)
+        K = count_classes(self.classes_)
+        check_size((K - 1) * X.shape[1])
         if K == 2:
             model = GLMLoss(X, labels, Bernoulli(), None, penalty, self.fit_intercept)
             to_scores = np.ones((1, 1))
@@ -97,20 +105,7 @@ class LogisticRegression(ClassifierMixin, BaseEstimator):
             self.intercept_ = to_scores @ np.atleast_1d(state.intercept)
         return self
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The log-odds of the second of two classes, or a score for each of three or more."""
-        check_is_fitted(self, "coef_")
-        features = validate_data(self, X, dtype=np.float64, reset=False)
-        scores = features @ self.coef_.T + self.intercept_
-        return scores[:, 0] if len(self.classes_) == 2 else scores
-
     def predict_proba(self, X: ArrayLike) -> Floats:
-        return softmax(self._scores(X), axis=1)
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        best = self._scores(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def _scores(self, X: ArrayLike) -> Floats:
+        """The probability of each class, (n, K). With two, the score is the second's log-odds."""
         scores = self.decision_function(X)
-        return np.column_stack([np.zeros_like(scores), scores]) if scores.ndim == 1 else scores
+        return expit(np.outer(scores, [-1, 1])) if scores.ndim == 1 else softmax(scores, axis=1)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats, check_number
+from mlnotes.classification.preparation import LARGEST, count_classes
+from mlnotes.core import Floats, check_floats, check_number, check_same_order
 
 __all__ = ["PerceptronState", "multiclass_rule", "perceptron_rule"]
 
@@ -53,7 +54,7 @@ def multiclass_rule(X: ArrayLike, y: ArrayLike, cushion: float = 0) -> Iterator[
     """
     X, y = _checked(X, y)
     classes, labels = np.unique(y, return_inverse=True)
-    (n, d), K = X.shape, len(classes)
+    (n, d), K = X.shape, count_classes(classes)
     if K < 2 or np.any(classes != np.arange(K)):
         raise ValueError("y must hold each of the labels 0 to K - 1, for some K of 2 or more.")
     own = labels[:, None] == np.arange(K)
@@ -89,10 +90,11 @@ def _mistakes(margins: Callable[[slice], Floats], n: int, cushion: float) -> Ite
 
 
 def _checked(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+    check_same_order(X, y)
     X, y = check_floats(X, "X", ndim=2), check_floats(y, "y", ndim=1)
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)} labels.")
-    size = np.abs(X).max()
-    if size > 1e100 or 0 < size < 1e-100:
+    size = max(X.max(), -X.min())
+    if size > LARGEST or 0 < size < 1 / LARGEST:
         raise ValueError(f"X has values of size {size:g}, whose products do not fit. Rescale it.")
     return X, y

@@ -14,15 +14,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.adam import TrainingState, train_network
+from mlnotes.classification.conditioning import Compression, faint_signals
 from mlnotes.classification.network import Network, forward_pass, output_probabilities
-from mlnotes.classification.preparation import Units, labelled
+from mlnotes.classification.preparation import Units, count_classes, labelled
 from mlnotes.core import Floats, Seed, check_count, check_number
 from mlnotes.core.estimator_input import validate_data
 
 __all__ = ["MLPClassifier"]
 
 WAIT_EPOCHS, WAIT_STEPS = 10, 100  # on small data ten epochs are too few to cross a plateau
-SQUASHED = 0.01  # standard deviations: descent stalls before it can tell values this close apart
 
 
 class MLPClassifier(ClassifierMixin, BaseEstimator):
@@ -32,14 +32,19 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
 
     - It learns on standardized features, whose weights are the ones that `alpha` penalizes.
       `coefs_` and `intercepts_` are in the units of X.
+    - A column in which a few extreme values dwarf the rest first goes through asinh, which acts
+      like a logarithm far out. `compression_.columns` lists any such columns, and `coefs_` then
+      acts on `compression_.apply(X)`.
+    - If the classes differ along a direction in which the features hardly vary, such as the gap
+      between two nearly equal columns, that direction is standardized too.
     - `alpha` is divided by the number of rows, not by the size of a batch.
     - The defaults have a higher rate and allow many more epochs.
     - It stops once the lowest loss has gained no more than `tol` times the loss of ignoring X
       over 10 epochs, or 100 steps if that is longer. It keeps the epoch with the lowest loss, and
       warns if that does no better than ignoring X.
 
-    Like any descent it may miss a pattern that lies in a tiny difference between two features.
-    Networks of more than ten million weights are refused.
+    It looks at such a gap alone and times one other feature, so it can miss a subtler pattern.
+    The limits are ten million weights, 50,000 units in a layer and 1,000 classes.
 
     >>> corners, xor = [[0, 0], [0, 1], [1, 0], [1, 1]], ["same", "differ", "differ", "same"]
     >>> MLPClassifier(random_state=0).fit(corners, xor).predict(corners).tolist() == xor
@@ -69,20 +74,29 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, self.classes_, labels = labelled(self, X, y)
-        (n, d), K = X.shape, len(self.classes_)
+        (n, d), K = X.shape, count_classes(self.classes_)
         Y = labels[:, None] == (np.arange(K) if K > 2 else [1])
-        units, rng = Units.standard(X), np.random.default_rng(self.random_state)
+        rng = np.random.default_rng(self.random_state)
         sizes = [d, *np.ravel(self.hidden_layer_sizes), Y.shape[1]]
         start = Network.random(sizes, self.activation, rng)
         batch_size = check_count(self.batch_size, "batch_size", at_least=1)
+
+        self.compression_ = Compression.needed_for(X)
+        X = self.compression_.apply(X)
+        units = Units.standard(X)
         Z = units.measure(X)
+        V, spread = faint_signals(Z, labels, units)
+
+        def stretch(rows: Floats) -> Floats:
+            return rows + rows @ V * (1 / spread - 1) @ V.T if V.size else rows
+
+        Z = stretch(Z)
         states = train_network(start, Z, Y, self.alpha, self.learning_rate_init, batch_size, rng)
-        _warn_of_outliers(Z)
         baseline = float(entr(np.bincount(labels) / n).sum())  # the least loss without X
         wait = max(WAIT_EPOCHS, math.ceil(WAIT_STEPS / math.ceil(n / batch_size)))
         (weights, biases, _), self.loss_ = self._drain(states, wait, baseline)
 
-        W, b = units.restore(weights[0], biases[0])
+        W, b = units.restore(stretch(weights[0]), biases[0])  # the stretch is symmetric
         self.network_ = Network([W, *weights[1:]], [b, *biases[1:]], self.activation)
         self.coefs_ = [W.T for W in self.network_.weights]
         self.intercepts_ = list(self.network_.biases)
@@ -100,7 +114,8 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probability of each class, (n, K)."""
         check_is_fitted(self, "network_")
-        _, z = forward_pass(self.network_, validate_data(self, X, reset=False, dtype=np.float64))
+        features = validate_data(self, X, reset=False, dtype=np.float64)
+        _, z = forward_pass(self.network_, self.compression_.apply(features))
         if z.shape[1] == 1:  # a sigmoid is a softmax whose first score is 0
             z = np.column_stack([np.zeros(len(z)), z])
         return output_probabilities(z)
@@ -124,13 +139,3 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
                 break
         self.n_iter_ = len(self.loss_curve_)
         return best
-
-
-def _warn_of_outliers(Z: Floats) -> None:
-    spread = np.ptp(np.quantile(Z, [0.05, 0.95], axis=0), axis=0)
-    if columns := np.flatnonzero((spread > 0) & (spread < SQUASHED)).tolist():
-        message = (
-            f"In columns {columns} of X a few extreme values dwarf the rest, which the network "
-            "will hardly tell apart. Remove or clip them, or use logarithms or ranks."
-        )
-        warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 
-from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
+from mlnotes.core import Floats, Seed, check_count, check_floats, check_number, check_same_order
 
 __all__ = ["Network", "forward_pass", "network_loss", "output_probabilities"]
 
 MOST_WEIGHTS = 10_000_000
+MOST_UNITS = 50_000  # in a layer, since a batch keeps an activation for each row and unit
 ROWS_AT_ONCE = 256  # for the loss, which need not keep every row's activations
 
 
@@ -30,6 +31,12 @@ ACTIVATIONS = {
 
 
 class Network(NamedTuple):
+    """The parameters of a feedforward network. `Network.random` makes a start for training.
+
+    >>> Network.random([2, 4, 1], "tanh", random_state=0).flatten().size
+    17
+    """
+
     weights: Sequence[Floats]  # for each layer, (units, units of the layer before)
     biases: Sequence[Floats]  # for each layer, (units,)
     activation: str = "logistic"  # of the hidden layers
@@ -42,6 +49,8 @@ class Network(NamedTuple):
         layers = list(pairwise(check_count(m, "A layer's size", at_least=1) for m in sizes))
         if not 0 < sum(before * after for before, after in layers) <= MOST_WEIGHTS:
             raise ValueError(f"A network must have from 1 to {MOST_WEIGHTS:,} weights.")
+        if max(sizes[1:]) > MOST_UNITS:
+            raise ValueError(f"A layer may have at most {MOST_UNITS:,} units.")
         rng = np.random.default_rng(random_state)
         weights = [rng.normal(0, np.sqrt(2 / (m + k)), (k, m)) for m, k in layers]
         return cls(weights, [np.zeros(k) for _, k in layers], activation)
@@ -70,14 +79,18 @@ def forward_pass(network: Network, X: ArrayLike) -> tuple[list[Floats], Floats]:
     """
     g = ACTIVATIONS[network.activation].g
     *hidden, (W_last, b_last) = zip(network.weights, network.biases, strict=True)
-    a = [check_floats(X, "X", ndim=2)]
+    a = [_check_inputs(network, X)]
     for W, b in hidden:
         a.append(g(a[-1] @ np.transpose(W) + b))
     return a, a[-1] @ np.transpose(W_last) + b_last
 
 
 def output_probabilities(z: Floats) -> Floats:
-    """The sigmoid of a single column of scores, or the softmax of several."""
+    """The sigmoid of a single column of scores, or the softmax of several.
+
+    >>> output_probabilities(np.log([[1.0, 3.0]])).round(9)
+    array([[0.25, 0.75]])
+    """
     return expit(z) if z.shape[1] == 1 else softmax(z, axis=1)
 
 
@@ -85,6 +98,10 @@ def network_loss(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0)
     """The mean cross-entropy, plus alpha / 2n times the sum of the squared weights.
 
     For one output Y holds 0 or 1. For K outputs each row of Y marks its class with a 1.
+
+    >>> from mlnotes.classification import Network
+    >>> round(network_loss(Network([[[0]]], [[0]]), X=[[4]], Y=[1]), 3)  # log 2
+    0.693
     """
     X, Y = check_examples(network, X, Y)
     total = check_number(alpha, "alpha", at_least=0) / 2
@@ -104,8 +121,16 @@ def _cross_entropy(z: Floats, Y: Floats) -> float:
     return float(np.vdot(Y, np.log(np.exp(z).sum(axis=1, keepdims=True)) - z))
 
 
+def _check_inputs(network: Network, X: ArrayLike) -> Floats:
+    X, d = check_floats(X, "X", ndim=2), len(network.weights[0][0])
+    if X.shape[1] != d:
+        raise ValueError(f"The network has {d} input(s), but X has {X.shape[1]} column(s).")
+    return X
+
+
 def check_examples(network: Network, X: ArrayLike, Y: ArrayLike) -> tuple[Floats, Floats]:
-    X, Y = check_floats(X, "X", ndim=2), check_floats(Y, "Y")
+    check_same_order(X, Y)
+    X, Y = _check_inputs(network, X), check_floats(Y, "Y")
     Y = Y[:, None] if Y.ndim == 1 else Y
     shape = len(X), len(network.biases[-1])
     if Y.shape != shape:

@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterator
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import check_is_fitted
 
+from mlnotes.classification.linear_classifier import LinearClassifier, winners
 from mlnotes.classification.mistake_driven import PerceptronState, multiclass_rule, perceptron_rule
-from mlnotes.classification.preparation import Units, labelled
-from mlnotes.core import Floats, Ints, Seed, check_count
-from mlnotes.core.estimator_input import validate_data
+from mlnotes.classification.preparation import Units, count_classes, labelled
+from mlnotes.core import Floats, Seed, check_count
 
 __all__ = ["Perceptron"]
 
 CUSHION = 1e-3  # on standardized features, so that rounding never passes a tie as a success
 
 
-class Perceptron(ClassifierMixin, BaseEstimator):
+class Perceptron(LinearClassifier):
     """A linear classifier that learns from its mistakes until it makes none.
 
     Parameters and attributes mean what they do in scikit-learn, with these differences.
@@ -65,13 +63,13 @@ class Perceptron(ClassifierMixin, BaseEstimator):
             Z, labels = Z.take(order, axis=0), labels[order]
 
         cushion = CUSHION if self.standardize else 0
-        if len(self.classes_) == 2:
+        if count_classes(self.classes_) == 2:
             states = perceptron_rule(Z, 2 * labels - 1, cushion)
         else:
             states = multiclass_rule(Z, labels, cushion)
 
         def errors(w: Floats) -> int:
-            return int(np.count_nonzero(_winners(Z @ w.T) != labels))
+            return int(np.count_nonzero(winners(Z @ w.T) != labels))
 
         W = np.atleast_2d(self._drain(states, errors, n))
         self.coef_, self.intercept_ = units.restore(W[:, :d], W[:, d])
@@ -84,17 +82,6 @@ class Perceptron(ClassifierMixin, BaseEstimator):
                 stacklevel=2,
             )
         return self
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """The score of each class, (n, K), or of the second of two classes, (n,)."""
-        check_is_fitted(self, "coef_")
-        features = validate_data(self, X, reset=False, dtype=np.float64)
-        scores = features @ self.coef_.T + self.intercept_
-        return scores[:, 0] if len(self.coef_) == 1 else scores
-
-    def predict(self, X: ArrayLike) -> NDArray:
-        winners = _winners(self.decision_function(X))
-        return self.classes_[winners]
 
     def _drain(
         self, states: Iterator[PerceptronState], errors: Callable[[Floats], int], n: int
@@ -118,7 +105,3 @@ class Perceptron(ClassifierMixin, BaseEstimator):
             total += w
         self.converged_, self.n_iter_, self.n_mistakes_ = True, passes, mistakes
         return w
-
-
-def _winners(scores: Floats) -> Ints:
-    return (scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)

@@ -6,19 +6,30 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 
-from mlnotes.core import Floats, Ints
+from mlnotes.core import Floats, Ints, centre
 from mlnotes.core.estimator_input import validate_labelled
 
 ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
 LARGEST = 1e100  # beyond this, or below its reciprocal, a product of two values may overflow
+MOST_CLASSES = 1000  # for the learners that keep a number for each class and each row or node
 
 
 def labelled(model: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray, Ints]:
     """As `validate_labelled`, with the features as floats that are safe to multiply."""
     features, classes, labels = validate_labelled(model, X, y, dtype=np.float64, order="C")
-    if np.abs(features).max() > LARGEST:
+    if max(features.max(), -features.min()) > LARGEST:
         raise ValueError(f"X has values beyond {LARGEST:g}. Rescale it.")
     return features, classes, labels
+
+
+def count_classes(classes: NDArray) -> int:
+    """How many classes there are, if that is within the limit."""
+    if len(classes) > MOST_CLASSES:
+        raise ValueError(
+            f"y has {len(classes):,} classes, and the limit is {MOST_CLASSES:,}. "
+            "If it is a measurement, use regression."
+        )
+    return len(classes)
 
 
 class Units(NamedTuple):
@@ -28,14 +39,15 @@ class Units(NamedTuple):
     unit: Floats | float = 1.0
 
     @classmethod
-    def standard(cls, X: Floats, centre: bool = True) -> Self:
-        origin = X[0] + (X - X[0]).mean(axis=0) if centre else np.zeros(X.shape[1])
-        deviations = X - origin
-        reach = np.abs(deviations).max(axis=0)
+    def standard(cls, X: Floats, centred: bool = True) -> Self:
+        columns = np.asfortranarray(X)  # in which NumPy goes down a column far faster
+        deviations, origin = centre(columns) if centred else (columns, np.zeros(X.shape[1]))
+        reach = np.maximum(deviations.max(axis=0), -deviations.min(axis=0))
         varies = reach > ROUNDING * np.abs(origin)
         if np.any(reach[varies] < 1 / LARGEST):
             raise ValueError(f"A column of X varies by less than {1 / LARGEST:g}. Rescale it.")
-        return cls(origin, np.where(varies, np.sqrt(np.mean(deviations**2, axis=0)), np.inf))
+        variances = np.einsum("ij,ij->j", deviations, deviations) / len(X)
+        return cls(origin, np.where(varies, np.sqrt(variances), np.inf))
 
     def measure(self, X: Floats) -> Floats:
         return (X - self.origin) / self.unit

@@ -4,11 +4,12 @@ import heapq
 import math
 
 import numpy as np
-from scipy.special import chdtrc, gammaln
+from scipy.special import gammaln
 
 from mlnotes.classification.information_gain import label_bits
 from mlnotes.classification.tree import Tree
 from mlnotes.core import Floats, Ints, check_count, check_number
+from mlnotes.stats import chi2_contingency
 
 __all__ = ["cheapest_subtree", "prune_chi_square", "prune_cost_complexity", "prune_mdl"]
 
@@ -16,7 +17,13 @@ TIE = 1e-10  # costs that differ by less than this share are equal, and the smal
 
 
 def prune_chi_square(tree: Tree, significance: float = 0.05) -> Tree:
-    """From the bottom up, undo each split into leaves that Pearson's test finds insignificant."""
+    """From the bottom up, undo each split into leaves that Pearson's test finds insignificant.
+
+    >>> from mlnotes.classification import DecisionTreeClassifier
+    >>> tree = DecisionTreeClassifier().fit([[0], [1]], [0, 1]).tree_
+    >>> [len(prune_chi_square(tree, level).parent) for level in (0.05, 0.2)]  # nodes
+    [1, 3]
+    """
     check_number(significance, "significance", above=0, below=1)
     leaf = tree.feature < 0
     for node, children in reversed(list(enumerate(tree.children()))):
@@ -27,13 +34,17 @@ def prune_chi_square(tree: Tree, significance: float = 0.05) -> Tree:
 
 def _p_value(table: Ints) -> float:
     observed = table[:, table.any(axis=0)]  # a class that never reached the node has no column
-    expected = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()
-    B, K = observed.shape
-    return float(chdtrc((B - 1) * (K - 1), np.sum((observed - expected) ** 2 / expected)))
+    return chi2_contingency(observed, correction=False).pvalue
 
 
 def cheapest_subtree(tree: Tree, leaf_cost: Floats, split_cost: Floats) -> Tree:
-    """The smallest pruned tree that minimizes the total cost of its leaves and splits."""
+    """The smallest pruned tree that minimizes the total cost of its leaves and splits.
+
+    >>> from mlnotes.classification import DecisionTreeClassifier
+    >>> stump = DecisionTreeClassifier().fit([[0], [1]], [0, 1]).tree_
+    >>> cheapest_subtree(stump, np.ones(3), np.zeros(3)).counts
+    array([[1, 1]])
+    """
     leaf = tree.feature < 0
     if_split = np.array(split_cost, dtype=float)
     for node in reversed(range(len(leaf))):  # children before their parents
@@ -44,7 +55,13 @@ def cheapest_subtree(tree: Tree, leaf_cost: Floats, split_cost: Floats) -> Tree:
 
 
 def prune_mdl(tree: Tree, d: int) -> Tree:
-    """The pruned tree that sends itself and the labels in the fewest bits, given d features."""
+    """The pruned tree that sends itself and the labels in the fewest bits, given d features.
+
+    >>> from mlnotes.classification import DecisionTreeClassifier
+    >>> tree = DecisionTreeClassifier().fit([[0], [1], [2]], [0, 1, 0]).tree_
+    >>> len(tree.parent), len(prune_mdl(tree, d=1).parent)  # nodes
+    (5, 1)
+    """
     n, K = tree.counts.sum(axis=1), tree.counts.shape[1]
     # The tallies, C(n + K - 1, K - 1), times the orders of the labels, n! / (n₁! ⋯ n_K!).
     log_messages = gammaln(n + K) - gammaln(K) - gammaln(tree.counts + 1).sum(axis=1)
@@ -53,7 +70,13 @@ def prune_mdl(tree: Tree, d: int) -> Tree:
 
 
 def prune_cost_complexity(tree: Tree, alpha: float) -> Tree:
-    """The pruned tree that minimizes the mean entropy of its leaves plus `alpha` for each."""
+    """The pruned tree that minimizes the mean entropy of its leaves plus `alpha` for each.
+
+    >>> from mlnotes.classification import DecisionTreeClassifier
+    >>> tree = DecisionTreeClassifier().fit([[0], [1]], [0, 1]).tree_  # its split gains one bit
+    >>> [len(prune_cost_complexity(tree, alpha).parent) for alpha in (0.9, 1.1)]  # nodes
+    [3, 1]
+    """
     price = check_number(alpha, "alpha", at_least=0)
     return cheapest_subtree(tree, _risks(tree) + price, np.zeros(len(tree.parent)))
 

@@ -27,6 +27,13 @@ def grow_tree(
     Labels, and the `categorical` columns of X, are coded 0, 1, 2, ... The root is node 0 and
     children take the next free numbers. A split is made even if it gains nothing, unless
     `worthwhile` refuses its table of counts.
+
+    X and `labels` must be arrays, of finite floats and of integers: `DecisionTreeClassifier` checks
+    and converts them. `smallest` is the fewest cases that a leaf may hold.
+
+    >>> X, labels = np.array([[1.0], [2.0], [4.0]]), np.array([0, 0, 1])
+    >>> [(node, split.threshold) for node, split in grow_tree(X, labels)]
+    [(0, 3.0)]
     """
     n, d = X.shape
     columns, offsets = np.ascontiguousarray(X.T), n * np.arange(d)[:, None]
@@ -39,9 +46,8 @@ def grow_tree(
         values, room = columns.take(order + offsets), max_leaves - leaves + 1
         split = best_split(values, labels.take(order), counts, f, categorical, smallest, room)
         if split and (worthwhile is None or worthwhile(split.table)):
-            before = f[order.shape[1]] - f[counts].sum()
-            after = f[split.table.sum(axis=1)].sum() - f[split.table].sum()
-            heapq.heappush(waiting, (after - before, node, depth, order, split))
+            before = f.item(order.shape[1]) - sum(f.take(counts).tolist())
+            heapq.heappush(waiting, (split.bits - before, node, depth, order, split))
 
     if np.ptp(labels) > 0 and max_depth > 0:
         consider(0, 0, columns.argsort(axis=1), np.bincount(labels))  # the only sort of X
@@ -55,7 +61,7 @@ def grow_tree(
         x = columns[split.feature].take(order[0])
         answer_of[order[0]] = x if math.isnan(split.threshold) else x > split.threshold
         answers = answer_of.take(order).ravel()
-        for answer, counts in zip(split.answers, split.table, strict=True):
+        for answer, counts in zip(split.answers.tolist(), split.table, strict=True):
             if np.count_nonzero(counts) > 1 and depth + 1 < max_depth:
                 # Picking cases out of a sorted row leaves them sorted.
                 consider(nodes, depth + 1, order.compress(answers == answer).reshape(d, -1), counts)

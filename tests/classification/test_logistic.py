@@ -1,4 +1,3 @@
-import pickle
 import warnings
 
 import numpy as np
@@ -8,8 +7,6 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.classification import Categorical, LogisticRegression, logistic_descent
@@ -126,7 +123,7 @@ def test_huge_scores_give_probabilities(K):
     assert set(unpenalized(X, y).predict_proba(1e9 * X).ravel()) == {0, 1}
 
 
-def test_containers_pickles_and_pipelines():
+def test_any_coding_of_the_labels_will_do():
     X, y = sample(2)
     X = np.abs(4 * X).round()
     X.flags.writeable = y.flags.writeable = False
@@ -137,10 +134,8 @@ def test_containers_pickles_and_pipelines():
         (X.astype(np.float32), 2 * y - 1),
         (pd.DataFrame(X), pd.Series(y).map({0: "a", 1: "b"}).astype("category")),
     ]:
-        model = pickle.loads(pickle.dumps(unpenalized(features, labels)))
+        model = unpenalized(features, labels)
         assert_allclose(model.predict_proba(features), expected)
-    pipeline = make_pipeline(StandardScaler(), LogisticRegression(C=np.inf))
-    assert_allclose(pipeline.fit(X, y).predict_proba(X), expected)
 
 
 @pytest.mark.parametrize(

@@ -123,11 +123,30 @@ def test_a_failed_fit_warns(options, cause):
         MLPClassifier(random_state=0, **options).fit(CORNERS, XOR)
 
 
-def test_an_outlier_that_squashes_a_column_is_named():
-    X = np.random.default_rng(0).normal(size=(50, 2))
-    X[0, 1] = 999_999
-    with pytest.warns(ConvergenceWarning, match=r"columns \[1\]"):
-        MLPClassifier(tol=0.5, random_state=0).fit(X, X.sum(axis=1) > 0)
+@pytest.mark.parametrize("wild", [1e3, 999_999, 1e12])
+def test_an_outlier_does_not_squash_its_column(wild):
+    X, new = np.random.default_rng(0).normal(size=(2, 200, 2))
+    X[0, 1] = wild
+    model = MLPClassifier(10, tol=0.02, random_state=0).fit(X, X.sum(axis=1) > 0)
+    assert model.compression_.columns.tolist() == [1]
+    assert model.score(new, new.sum(axis=1) > 0) > 0.95
+
+
+@pytest.mark.parametrize("gap", [1e-2, 1e-9])
+@pytest.mark.parametrize("rule", ["side", "band", "xor"])
+def test_a_signal_in_the_gap_between_two_columns_is_learned(rule, gap):
+    level, z, other = np.random.default_rng(0).normal(size=(3, 400))
+    X = np.c_[level, 5 * (level + gap * z) + 3, other]
+    y = {"side": z, "band": abs(z) - 0.7, "xor": z * other}[rule] > 0
+    model = MLPClassifier(10, tol=0.02, random_state=0).fit(X[:200], y[:200])
+    assert model.score(X[200:], y[200:]) > 0.9
+
+
+def test_a_gap_that_is_only_noise_is_not_magnified():
+    level, z = np.random.default_rng(0).normal(size=(2, 200))
+    model = MLPClassifier(10, tol=0.02, random_state=0)
+    model.fit(np.c_[level, level + 1e-6 * z], level > 0)
+    assert model.score(np.c_[level, level + 0.01 * z], level > 0) > 0.97
 
 
 @pytest.mark.parametrize(

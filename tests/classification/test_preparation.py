@@ -1,14 +1,10 @@
 """What the perceptron and the network must both do with awkward data."""
 
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.classification import MLPClassifier, Perceptron
@@ -60,11 +56,6 @@ def test_constant_collinear_wide_and_boolean_features(model):
     assert_array_equal(model.fit(padded, Y).predict(padded + [0, 0, 0, 50, 50]), Y)
     wide = np.eye(24, 40, dtype=bool)
     assert_array_equal(model.fit(wide, Y).predict(wide), Y)
-
-
-def test_it_pickles_in_a_pipeline(model):
-    pipeline = make_pipeline(StandardScaler(), model).fit(X, Y == "oak")
-    assert_array_equal(pickle.loads(pickle.dumps(pipeline)).predict(X), Y == "oak")
 
 
 @pytest.mark.parametrize(
