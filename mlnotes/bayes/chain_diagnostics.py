@@ -18,8 +18,14 @@ FEWEST_DRAWS = 20
 
 
 def effective_sample_size(chains: ArrayLike) -> float:
-    """How many independent draws would estimate the mean as well as these do."""
-    halves = _halves(chains)
+    """How many independent draws would estimate the mean as well as these do.
+
+    `chains` holds the draws of one quantity: a vector, or a row for each chain.
+
+    >>> round(effective_sample_size([0] + [1] * 999))
+    1
+    """
+    halves, stalls = _halves_and_stalls(chains)
     halves = halves - halves[0, 0]
     halves /= np.abs(halves).max()  # so that squares neither overflow nor underflow
     within, total = _variances(halves)
@@ -30,28 +36,38 @@ def effective_sample_size(chains: ArrayLike) -> float:
     pairs = np.minimum.accumulate(r[:-1:2] + r[1::2])
     tau = 2 * pairs[pairs > 0].sum() - 1
     # Draws that alternate can push the estimate of tau to zero or below.
-    return float(halves.size / max(tau, 1 / math.log10(halves.size)))
+    tau = max(tau, 1 / math.log10(halves.size))
+    # A stall repeats one draw, which no correlation shows if it stays at the mean.
+    return float(halves.size / max(tau, stalls @ stalls / halves.size))
 
 
 def r_hat(chains: ArrayLike) -> float:
     """Rank-normalized split R-hat, near 1 if the half-chains agree in location and spread.
 
+    `chains` is as for `effective_sample_size`, with at least 20 draws in each. The result is
+    infinite if a chain stays at one value for half of its length.
+
     >>> r_hat([[0] * 50, [1] * 50])
     inf
     """
-    halves = _halves(chains)
+    halves, stalls = _halves_and_stalls(chains)
+    if stalls.size:
+        return math.inf
     ratios = []
     for values in halves, np.abs(halves - np.median(halves)):
         if np.ptp(values, axis=1).any():
             within, total = _variances(_normal_scores(values))
             ratios.append(total / within)
         elif np.ptp(values):
-            return math.inf  # each half is stuck, and not all in one place
+            return math.inf  # each half keeps its own distance from the median
     return math.sqrt(max(ratios))
 
 
-def _halves(chains: ArrayLike) -> Floats:
-    """Each chain cut in two, so that a drift shows up as a disagreement."""
+def _halves_and_stalls(chains: ArrayLike) -> tuple[Floats, Floats]:
+    """Each chain cut in two, so that drift shows as disagreement, and the lengths of any stalls.
+
+    A stall is a stay at one value that lasts for at least half of a chain.
+    """
     draws = np.atleast_2d(check_floats(chains, "chains"))
     if draws.shape[1:] == (1,):
         draws = draws.T
@@ -66,7 +82,10 @@ def _halves(chains: ArrayLike) -> Floats:
     halves = np.vstack([draws[:, :length], draws[:, -length:]])
     if halves.min() == halves.max():
         raise ValueError("The draws never change: the chain is stuck, or the quantity is fixed.")
-    return halves
+    arrives = np.ones(draws.shape, dtype=bool)
+    arrives[:, 1:] = draws[:, 1:] != draws[:, :-1]
+    stays = np.diff(np.flatnonzero(arrives), append=draws.size)
+    return halves, np.minimum(stays[stays >= length], 2.0 * length)
 
 
 def _variances(chains: Floats) -> tuple[float, float]:

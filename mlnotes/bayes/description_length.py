@@ -28,6 +28,8 @@ def context_counts(bits: ArrayLike, order: int) -> Floats:
 
     Row c is the context that spells c in binary, with its latest bit last.
 
+    The greatest order is 7.
+
     >>> context_counts([1, 1, 0, 1], order=1)
     array([[0., 2.],
            [1., 1.]])

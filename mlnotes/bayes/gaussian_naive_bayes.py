@@ -10,24 +10,32 @@ from sklearn.utils.validation import check_is_fitted
 from mlnotes.bayes.generative import GenerativeClassifier
 from mlnotes.bayes.hypotheses import check_distribution
 from mlnotes.classification.preparation import LARGEST, labelled
-from mlnotes.core import EPSILON, Floats, Ints, check_number
+from mlnotes.core import EPSILON, Floats, Ints, centre, check_number
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.stats import centre
 
 __all__ = ["GaussianNB", "class_moments", "naive_log_joint"]
 
 
 def class_moments(X: Floats, labels: Ints, K: int) -> tuple[Floats, Floats]:
-    """The mean and the variance of each feature within each class, both (K, d)."""
+    """The mean and the variance of each feature within each class, both (K, d).
+
+    >>> class_moments(np.array([[1.0], [5.0]]), np.array([0, 0]), K=1)
+    (array([[3.]]), array([[4.]]))
+    """
     means, variances = np.empty((2, K, X.shape[1]))
     for k in range(K):
-        means[k], deviations = centre(X[labels == k].T.copy())
-        variances[k] = np.mean(deviations**2, axis=1)
+        deviations, means[k] = centre(X[labels == k])
+        variances[k] = np.mean(deviations**2, axis=0)
     return means, variances
 
 
 def naive_log_joint(X: Floats, priors: Floats, means: Floats, variances: Floats) -> Floats:
-    """log p(x_i, k) for each row and class, (n, K)."""
+    """log p(x_i, k) for each row and class, (n, K).
+
+    >>> one = np.ones((1, 1))
+    >>> naive_log_joint(one, np.ones(1), means=one, variances=one).round(3)
+    array([[-0.919]])
+    """
     log_joint = np.empty((len(priors), len(X)))
     for k, (pi, mu, sigma2) in enumerate(zip(priors, means, variances, strict=True)):
         squares = (X - mu) ** 2 @ (1 / sigma2)

@@ -18,6 +18,10 @@ def gibbs(
     """Yield the start, then the state after each sweep, without end.
 
     `conditionals[j](x, rng)` draws coordinate j given the rest of x.
+
+    >>> chain = gibbs([lambda x, rng: x[1] + 1, lambda x, rng: 2 * x[0]], [0, 0])
+    >>> next(chain), next(chain)
+    (array([0., 0.]), array([1., 2.]))
     """
     rng = np.random.default_rng(seed)
     x = check_floats(start, "start", ndim=1).copy()

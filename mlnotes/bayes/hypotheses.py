@@ -6,17 +6,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_floats
+from mlnotes.core import Floats, Ints, check_floats, check_unmasked
+from mlnotes.stats.mean_tests import same_labels
 
-__all__ = ["Belief", "bayes_rule", "check_distribution", "update_beliefs"]
+__all__ = ["Belief", "bayes_rule", "update_beliefs"]
 
 SLACK = 1e-6  # how far from 1 a distribution may sum, which allows for single precision
 TIE = 1e-12  # logarithms that agree to this relative precision count as equal
 
 
 def bayes_rule(log_joint: ArrayLike) -> tuple[Floats, Floats]:
-    """From log p(h, x), with h along the last axis, find log p(h | x) and log p(x)."""
+    """From log p(h, x), with h along the last axis, find log p(h | x) and log p(x).
+
+    >>> np.exp(bayes_rule(np.log([0.1, 0.3]))[0]).round(9)
+    array([0.25, 0.75])
+    """
+    check_unmasked(log_joint)
     log_joint = np.asarray(log_joint, dtype=float)
+    if log_joint.shape[-1:] in [(), (0,)]:
+        raise ValueError("log_joint must list at least one hypothesis.")
     peak = log_joint.max(axis=-1, keepdims=True)
     if not np.all(peak < np.inf):
         raise ValueError("log_joint holds NaN or +inf.")
@@ -83,8 +91,7 @@ def check_distribution(values: ArrayLike, name: str, ndim: int = 1) -> Floats:
 
 
 def _checked(prior: ArrayLike, chances: ArrayLike, x: ArrayLike) -> tuple[Floats, Floats, Ints]:
-    labels = [table.axes[0] for table in (prior, chances) if hasattr(table, "axes")]
-    if len(labels) == 2 and not labels[0].equals(labels[1]):
+    if not same_labels(prior, chances, axis=0):
         raise ValueError("prior and chances must list the same hypotheses in the same order.")
     weights, table = check_distribution(prior, "prior"), check_distribution(chances, "chances", 2)
     if len(weights) != len(table):

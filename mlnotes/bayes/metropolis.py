@@ -28,6 +28,11 @@ def metropolis_hastings(
     """Yield the start, then each move of an endless chain.
 
     `propose(x, rng)` returns a candidate x' and log q(x | x') - log q(x' | x).
+
+    >>> from mlnotes.bayes import RandomWalk
+    >>> chain = metropolis_hastings(lambda x: -x * x / 2, 0, RandomWalk(2), 0)
+    >>> round(np.var([next(chain).x for _ in range(2000)]))
+    1
     """
     rng = np.random.default_rng(seed)
     x = _read_only(check_floats(start, "start"))
@@ -48,7 +53,12 @@ def metropolis_hastings(
 
 @dataclass(frozen=True)
 class RandomWalk:
-    """Add normal noise, of standard deviation `width`, to each coordinate."""
+    """Add normal noise, of standard deviation `width`, to each coordinate.
+
+    >>> candidate, log_ratio = RandomWalk(0.5)(np.zeros(3), np.random.default_rng(0))
+    >>> candidate.shape, log_ratio
+    ((3,), 0.0)
+    """
 
     width: float
 
@@ -60,7 +70,12 @@ class RandomWalk:
 
 
 class ScalingWalk(RandomWalk):
-    """A random walk in log x, for a target that lives on the positive numbers."""
+    """A random walk in log x, for a target that lives on the positive numbers.
+
+    >>> candidate, log_ratio = ScalingWalk(0.5)(np.ones(1), np.random.default_rng(0))
+    >>> np.allclose(log_ratio, np.log(candidate))
+    True
+    """
 
     def __call__(self, x: Floats, rng: np.random.Generator) -> tuple[Floats, float]:
         if not (x > 0).all():

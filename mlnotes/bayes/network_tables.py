@@ -38,6 +38,10 @@ def conditional_table(counts: ArrayLike, alpha: float = 0) -> pd.DataFrame:
     """Add `alpha` to every count, and scale each row to sum to 1.
 
     This is the posterior mean under Dirichlet(alpha, ..., alpha), or with 0 the MLE.
+
+    >>> conditional_table([[3, 0], [1, 1]], alpha=1).to_numpy()
+    array([[0.8, 0.2],
+           [0.5, 0.5]])
     """
     N = check_floats(counts, "counts", ndim=2, at_least=0)
     N = N + check_number(alpha, "alpha", at_least=0)
@@ -72,6 +76,8 @@ def _check_network(data: pd.DataFrame, graph: dict[str, list[str]]) -> None:
             raise ValueError(f"data must have exactly one column named {node!r}.")
         if data[node].isna().any():
             raise ValueError(f"Column {node!r} has missing values, but the data must be complete.")
+        if data[node].dtype.kind == "f" and np.isinf(data[node]).any():
+            raise ValueError(f"Column {node!r} has infinite values. Give them a category by name.")
         if len(set(parents) & set(graph)) != len(parents):
             raise ValueError(f"The parents of {node!r} must be distinct nodes of the network.")
         if len(data) == 0 and not isinstance(data[node].dtype, pd.CategoricalDtype):

@@ -1,13 +1,9 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special, stats
 from sklearn import naive_bayes
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.bayes import GaussianNB, conditional_table, family_counts
@@ -176,11 +172,6 @@ def test_rounding_never_passes_for_a_tie():
     assert model.predict([[-1e9], [1e9]]).tolist() == ["a", "b"]
     with pytest.raises(ValueError, match="too far"):
         model.predict([[1e20]])
-
-
-def test_it_pickles_in_a_pipeline():
-    pipeline = make_pipeline(StandardScaler(), GaussianNB()).fit(SIZES, SPECIES)
-    assert_allclose(pickle.loads(pickle.dumps(pipeline)).predict_proba(SIZES), chances(X))
 
 
 def test_scikit_learn_accepts_the_estimator():

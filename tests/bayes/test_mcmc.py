@@ -176,6 +176,20 @@ def test_diagnostics_ignore_units_and_containers(diagnostic):
     assert diagnostic(x > 0) == diagnostic(1.0 * (x > 0))
 
 
+@pytest.mark.parametrize("moves", [1, 5, 300])
+def test_a_chain_that_moves_and_then_sticks_is_worth_a_draw_or_two(moves):
+    chain = np.zeros(1001)
+    chain[:moves] = np.random.default_rng(0).normal(size=moves)
+    assert effective_sample_size(chain) < 2.1 and r_hat(chain) == math.inf
+    others = np.random.default_rng(1).normal(size=(3, 1001))
+    assert effective_sample_size([chain, *others]) < 35
+
+
+def test_independent_draws_of_a_rare_event_are_not_a_stall():
+    hits = np.random.default_rng(0).random(2000) < 0.01
+    assert effective_sample_size(hits) > 1500 and r_hat(hits) < 1.01
+
+
 def test_stuck_and_alternating_chains():
     stuck = [[0.1] * 100, [0.7] * 100]
     assert r_hat(stuck) == math.inf and effective_sample_size(stuck) < 3
