@@ -5,7 +5,7 @@ from mlnotes.bayes.description_length import TwoPartCode, context_counts, two_pa
 from mlnotes.bayes.gaussian_naive_bayes import GaussianNB, class_moments, naive_log_joint
 from mlnotes.bayes.generative import GenerativeClassifier
 from mlnotes.bayes.gibbs_sampling import gibbs
-from mlnotes.bayes.hypotheses import Belief, bayes_rule, check_distribution, update_beliefs
+from mlnotes.bayes.hypotheses import Belief, bayes_rule, update_beliefs
 from mlnotes.bayes.metropolis import Move, RandomWalk, ScalingWalk, metropolis_hastings
 from mlnotes.bayes.network_tables import conditional_table, family_counts
 
@@ -18,7 +18,6 @@ __all__ = [
     "ScalingWalk",
     "TwoPartCode",
     "bayes_rule",
-    "check_distribution",
     "class_moments",
     "conditional_table",
     "context_counts",
