@@ -17,9 +17,14 @@ ALPHA = 0.01
 
 
 def cases(n: int) -> Iterator[Case]:
+    yield from _fits(n, 10, "", (2, 4))
+    yield from _fits(n // 4, 200, ", n/4 rows, d = 200", (2,))
+
+
+def _fits(n: int, d: int, shape: str, classes: tuple[int, ...]) -> Iterator[Case]:
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(n, 10)) + rng.normal(size=(n, 1))
-    scores = X @ rng.normal(scale=0.3, size=(10, 4))
+    X = rng.normal(size=(n, d)) + rng.normal(size=(n, 1))
+    scores = X @ rng.normal(scale=0.3 * np.sqrt(10 / d), size=(d, 4))
     noisy = scores + rng.gumbel(size=(n, 4))
     problems: list[tuple[str, Any, Any, Any]] = [
         (
@@ -29,14 +34,14 @@ def cases(n: int) -> Iterator[Case]:
             rng.poisson(np.exp(scores[:, 0] / 2)),
         )
     ]
-    for K in (2, 4):
+    for K in classes:
         name, labels = f"LogisticRegression, {K} classes", noisy[:, :K].argmax(axis=1)
         problems.append((name, LogisticRegression(), linear_model.LogisticRegression, labels))
     for name, ours, make_peer, y in problems:
         for solver in ("lbfgs", "newton-cholesky"):
-            peer = make_peer(solver=solver, tol=1e-8)
+            peer = make_peer(solver=solver, tol=1e-8, max_iter=10_000)
             yield Case(
-                f"{name}, against {solver}",
+                f"{name}{shape}, against {solver}",
                 partial(ours.fit, X, y),
                 "scikit-learn",
                 partial(peer.fit, X, y),

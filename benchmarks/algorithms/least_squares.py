@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from types import ModuleType
 from typing import Any
 
@@ -11,7 +12,7 @@ from statsmodels.regression.linear_model import OLS
 
 from benchmarks.case import Case
 from mlnotes import regression
-from mlnotes.core import Floats, take
+from mlnotes.core import Floats
 
 agree = partial(np.testing.assert_allclose, rtol=1e-8, atol=1e-10)
 
@@ -23,6 +24,10 @@ def cases(n: int) -> Iterator[Case]:
         y = X @ rng.normal(size=d) + rng.normal(size=n)
         ours, peer = (partial(_coef, library, X, y) for library in (regression, linear_model))
         yield Case(f"LinearRegression, d = {d}", ours, "scikit-learn", peer, agree)
+
+    wide = rng.normal(size=(50, n))
+    ours, peer = (partial(_coef, library, wide, y[:50]) for library in (regression, linear_model))
+    yield Case("LinearRegression, 50 rows and n columns", ours, "scikit-learn", peer, agree)
 
     design = np.column_stack([np.ones(n), X])
     yield Case(
@@ -46,11 +51,19 @@ def cases(n: int) -> Iterator[Case]:
         lambda: OLS(y, design).fit().get_prediction().conf_int(obs=True).T,
         agree,
     )
-    ours, peer = (partial(library.r2_score, y, X[:, 0]) for library in (regression, metrics))
-    yield Case("r2_score", ours, "scikit-learn", peer, agree)
+    yield Case(
+        "leverage",
+        lambda: regression.leverage(X),
+        "statsmodels",
+        lambda: OLS(y, design).fit().get_influence().hat_matrix_diag,
+        agree,
+    )
+    for name in ("r2_score", "mean_absolute_error"):  # one for each kind of error measure
+        ours, peer = (partial(getattr(m, name), y, X[:, 0]) for m in (regression, metrics))
+        yield Case(name, ours, "scikit-learn", peer, agree)
     yield Case(
         "lms, one pass",
-        lambda: take(regression.lms(X, y, 0.01), n)[-1],
+        lambda: next(islice(regression.lms(X, y, 0.01), n, None)),
         "scikit-learn",
         partial(_one_pass, X, y),
         agree,

@@ -26,6 +26,10 @@ def cases(n: int) -> Iterator[Case]:
         ours, peer = (partial(getattr(m, name), a, other, **options) for m in (stats, scipy.stats))
         yield Case(name + label, ours, "SciPy", peer, same_outcome)
 
+    tables = np.random.default_rng(1).normal(size=(2, 10, n))
+    ours, peer = (partial(m.ttest_ind, *tables) for m in (stats, scipy.stats))
+    yield Case("ttest_ind, 10 rows and n columns", ours, "SciPy", peer, same_outcome)
+
     solver, effect = TTestIndPower(), 4 / n**0.5
     solve = partial(solver.solve_power, alpha=0.05, power=0.8)
     close = partial(np.testing.assert_allclose, rtol=1e-3)  # statsmodels' root finder stops early

@@ -60,3 +60,8 @@ def cases(n: int) -> Iterator[Case]:
     quadrant = side + 2 * (X[:, 1] * X[:, 2] > 0)
     yield network("MLPClassifier, two classes", X, quadrant // 2, epochs)
     yield network("MLPClassifier, four classes", X, quadrant, epochs)
+
+    wide = rng.standard_normal((n // 4, 200))
+    labels = (wide[:, :20].sum(axis=1) > 0).astype(np.intp)
+    yield perceptron("Perceptron, n/4 rows, d = 200", wide + 0.1 * labels[:, None], labels)
+    yield network("MLPClassifier, n/4 rows, d = 200", wide, labels, epochs)

@@ -7,7 +7,12 @@ import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
 from benchmarks.case import Case
-from mlnotes.stats import clopper_pearson_interval, wald_interval, wilson_interval
+from mlnotes.stats import (
+    beta_credible_interval,
+    clopper_pearson_interval,
+    wald_interval,
+    wilson_interval,
+)
 
 
 def agree(ours: tuple[np.ndarray, ...], theirs: tuple[np.ndarray, ...]) -> None:
@@ -23,3 +28,6 @@ def cases(n: int) -> Iterator[Case]:
     ]:
         peer = partial(proportion_confint, s, n, method=method)
         yield Case(rule.__name__, partial(rule, s, n), "statsmodels", peer, agree)
+    peer = partial(proportion_confint, s, n, method="jeffreys")
+    ours = partial(beta_credible_interval, s, n, a=0.5, b=0.5)
+    yield Case("beta_credible_interval", ours, "statsmodels", peer, agree)

@@ -39,6 +39,10 @@ def cases(n: int) -> Iterator[Case]:
     yield fitting("Decision tree, fully grown", X, noisy)
     yield fitting("Decision tree, five classes, depth 5", X, X[:, :5].argmax(axis=1), max_depth=5)
     yield fitting("Decision tree, cost-complexity pruning", X, noisy, ccp_alpha=0.02)
+    wide = rng.standard_normal((n // 4, 200))
+    yield fitting(
+        "Decision tree, n/4 rows, d = 200, depth 3", wide, wide[:, :3].argmax(axis=1), max_depth=3
+    )
 
     ours, peer = DecisionTreeClassifier().fit(X, noisy), peer_tree().fit(X, noisy)
     yield Case(
