@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from book._ext import buttons, pages
 from tests.sample_book import SampleBook, cell
+from tools import axe
 
 pytestmark = pytest.mark.xdist_group("buttons")
 REPOSITORY = "some-class/the.notes"
@@ -50,10 +51,12 @@ def test_buttons_and_downloads_follow_the_repository(book, visit):
     assert f"git+https://github.com/{REPOSITORY}" in (book.site / NOTEBOOK).read_text()
     assert REPOSITORY not in (book.root / NOTEBOOK).read_text()
 
-    page = visit(book.site / "book/part/one.html")
+    page = visit(book.site / "book/part/one.html", reduced_motion="reduce")
     page.get_by_role("button", name="Run this section").click()
     for service in ("Binder", "Colab"):
         expect(page.get_by_role("link", name=service)).to_be_visible()
+    # The book's own check sees these buttons only where it is built with a repository.
+    assert axe.violations(page, within=".article-header-buttons") == []
 
 
 def test_one_setting_points_the_buttons_at_a_jupyterhub(book):
