@@ -45,6 +45,14 @@ def cases(n: int) -> Iterator[Case]:
     else:  # a search for all three constants takes each side two seconds
         yield smoothing("Holt-Winters, alpha and gamma fitted", y, seasonal=True, beta=0.01)
 
+    wide = rng.normal(size=(max(n // 10, 400), 100))
+    yield Case(
+        "VAR(1) of 100 series, at most 2,000 rows",
+        lambda: VAR(1).fit(wide).coef_,
+        "statsmodels",
+        lambda: var_model.VAR(wide).fit(1).coefs,
+        partial(assert_allclose, atol=1e-10),
+    )
     A = rng.normal(scale=0.1, size=(4, 5, 5))
     Y = run_var(A, np.zeros((4, 5)), rng.normal(size=(n, 5)))
     yield Case(

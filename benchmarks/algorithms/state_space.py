@@ -20,8 +20,10 @@ from mlnotes.timeseries import ARIMA, ARMA, StateSpace, kalman_filter, kalman_sm
 close = partial(assert_allclose, atol=1e-5)
 
 
-def kalman_cases(n: int) -> Iterator[Case]:
-    y = np.random.default_rng(0).normal(size=n).cumsum()
+def kalman_cases(n: int, missing: float = 0, note: str = "") -> Iterator[Case]:
+    rng = np.random.default_rng(0)
+    y = rng.normal(size=n).cumsum()
+    y[rng.random(n) < missing] = np.nan
     F, Q, start = np.array([[1.0, 1], [0, 1]]), np.diag([0.5, 0.1]), (np.zeros(2), np.eye(2))
     model = StateSpace(F, [1, 0], Q, 2)
 
@@ -40,7 +42,7 @@ def kalman_cases(n: int) -> Iterator[Case]:
         return smoother
 
     yield Case(
-        "kalman_filter, 2 states",
+        f"kalman_filter, 2 states{note}",
         lambda: kalman_filter(y, model, start).filtered.mean,
         "statsmodels",
         lambda: peer().filter().filtered_state.T,
@@ -69,5 +71,6 @@ def arima_case(n: int, ar: list[float], ma: list[float]) -> Case:
 
 def cases(n: int) -> Iterator[Case]:
     yield from kalman_cases(n)
+    yield next(kalman_cases(n // 10, 0.1, ", n/10 times, a tenth missing"))
     yield arima_case(n, [1.2, -0.5], [])
     yield arima_case(n, [0.7], [0.4])

@@ -12,7 +12,6 @@ from mlnotes.timeseries.kalman import (
 )
 from mlnotes.timeseries.levinson import Predictor, durbin_levinson, extend_predictor
 from mlnotes.timeseries.rts_smoother import kalman_smoother
-from mlnotes.timeseries.series import check_series
 from mlnotes.timeseries.smoothing import Components, holt_winters
 from mlnotes.timeseries.smoothing_estimator import ExponentialSmoothing
 from mlnotes.timeseries.state_space import Belief, StateSpace
@@ -41,7 +40,6 @@ __all__ = [
     "VAR",
     "Weibull",
     "acf",
-    "check_series",
     "companion",
     "conditional_errors",
     "durbin_levinson",

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import optimize, special
+from scipy import optimize
 from scipy.signal import lfilter, lfiltic
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
@@ -16,9 +16,9 @@ from sklearn.utils.validation import check_is_fitted
 from mlnotes.core import EPSILON, Floats, check_count, check_number
 from mlnotes.timeseries.arma import ARMA, conditional_errors, exact_errors
 from mlnotes.timeseries.correlogram import pacf
-from mlnotes.timeseries.kalman import kalman_filter
+from mlnotes.timeseries.kalman import check_size, kalman_filter
 from mlnotes.timeseries.levinson import extend_predictor
-from mlnotes.timeseries.series import check_series
+from mlnotes.timeseries.series import check_no_target, check_series, half_width
 
 __all__ = ["ARIMA", "Profile", "profile_likelihood"]
 
@@ -34,7 +34,13 @@ class Profile(NamedTuple):
 
 
 def profile_likelihood(w: Floats, process: ARMA, exact: bool, with_mean: bool) -> Profile:
-    """The log-likelihood of a process, at the best mean and shock variance for it."""
+    """The log-likelihood of a process, at the best mean and shock variance for it.
+
+    >>> from mlnotes.timeseries import ARMA
+    >>> best = profile_likelihood(np.array([1.0, 3.0]), ARMA.of(), exact=True, with_mean=True)
+    >>> float(best.mean), float(best.sigma2)
+    (2.0, 1.0)
+    """
     columns = np.array([w, np.ones(len(w))]).T
     if exact:
         errors, sd = exact_errors(columns, process)
@@ -44,6 +50,8 @@ def profile_likelihood(w: Floats, process: ARMA, exact: bool, with_mean: bool) -
     mean = of_ones @ of_w / (of_ones @ of_ones) if with_mean else 0
     e = of_w - mean * of_ones
     sigma2 = e @ e / len(e)
+    if sigma2 == 0:
+        raise ValueError("The process fits the series exactly, which leaves no shocks.")
     loglik = -len(e) / 2 * (np.log(2 * np.pi * sigma2) + 1)
     return Profile(loglik - np.log(sd).sum(), mean, sigma2, e)
 
@@ -54,7 +62,8 @@ class ARIMA(BaseEstimator):
     The fit is stationary after differencing, and invertible or on the edge of it. `mean_` is the
     mean of the differenced series, not the intercept. After any differencing it is 0, unless
     `drift` is set. `aic_` counts `sigma2_`, and compares only fits to the same values: those with
-    equal d and D and, by the conditional method, equal p and P.
+    equal d and D and, by the conditional method, equal p and P. A model may reach back at most
+    120 steps.
 
     >>> model = ARIMA((0, 1, 0), drift=True).fit([1, 2, 5, 6, 9])
     >>> model.forecast(2).round(9).tolist()
@@ -78,8 +87,7 @@ class ARIMA(BaseEstimator):
 
     def fit(self, y: ArrayLike, target: None = None) -> Self:
         """Fit to equally spaced values with none missing."""
-        if target is not None:  # a Pipeline passes None
-            raise ValueError("Pass the series alone, without its times or a separate target.")
+        check_no_target(target)
         y = check_series(y)
         p, d, q, P, D, Q, s = self._orders()
         exact, with_mean = self.method == "exact", bool(self.drift) or d + D == 0
@@ -112,7 +120,7 @@ class ARIMA(BaseEstimator):
         def loss(free: Floats) -> float:
             try:
                 loglik = profile_likelihood(standard, process(free), exact, with_mean).loglik
-            except np.linalg.LinAlgError:  # several roots within rounding of the unit circle
+            except ValueError:  # no shocks, or several roots within rounding of the unit circle
                 loglik = np.nan
             return -loglik / len(w) if np.isfinite(loglik) else 20.0  # worse than any start
 
@@ -137,7 +145,7 @@ class ARIMA(BaseEstimator):
 
     def forecast_interval(self, steps: int = 1, level: float = 0.95) -> tuple[Floats, Floats]:
         """Lower and upper limits for each of them, taking the fitted parameters as true."""
-        z = special.ndtri((1 + check_number(level, "level", above=0, below=1)) / 2)
+        z = half_width(level)
         mean, sd = self._forecast(steps)
         return mean - z * sd, mean + z * sd
 
@@ -146,6 +154,7 @@ class ARIMA(BaseEstimator):
         steps = check_count(steps, "steps", at_least=1, at_most=10**6)
         sigma, (phi, theta) = np.sqrt(self.sigma2_), self.process_
         past = np.r_[self._centred / sigma, np.nan]
+        check_size(len(past), max(len(phi) - 1, len(theta)))
         try:
             ahead = kalman_filter(past, *self.process_.state_space())
         except ValueError as error:

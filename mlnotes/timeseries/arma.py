@@ -12,9 +12,14 @@ from mlnotes.timeseries.state_space import Belief, StateSpace
 
 __all__ = ["ARMA", "conditional_errors", "exact_errors"]
 
+MOST_LAGS = 2000  # finding roots costs their cube
+MOST_TERMS = 10_000_000  # weights or autocovariances
+
 
 class ARMA(NamedTuple):
     """phi(B) y = theta(B) e, with shocks e of variance 1. Build one with `ARMA.of`.
+
+    Roots and the state-space form are found for up to 2,000 lags.
 
     >>> ARMA.of(ar=[0.5]).weights(4).tolist()
     [1.0, 0.5, 0.25, 0.125]
@@ -31,16 +36,17 @@ class ARMA(NamedTuple):
 
     def inverse_roots(self) -> np.ndarray:
         """1 / z for each root z of phi. All are inside the unit circle if the shocks die away."""
+        check_count(len(self.phi) - 1, "The number of AR lags", at_most=MOST_LAGS)
         return np.roots(self.phi)
 
     def weights(self, count: int) -> Floats:
         """psi_0, psi_1, ...: the response to a single shock."""
-        shock = np.eye(1, check_count(count, "count", at_least=1))[0]
+        shock = np.eye(1, check_count(count, "count", at_least=1, at_most=MOST_TERMS))[0]
         return lfilter(self.theta, self.phi, shock)
 
     def autocovariances(self, nlags: int) -> Floats:
         """gamma_0, ..., gamma_nlags of the stationary process."""
-        nlags = check_count(nlags, "nlags")
+        nlags = check_count(nlags, "nlags", at_most=MOST_TERMS)
         self._check_stationary()
         return _moments(self, nlags + 1)[0]
 
@@ -48,6 +54,7 @@ class ARMA(NamedTuple):
         """A model whose first state is y, and the stationary distribution of its states."""
         self._check_stationary()
         k = max(len(self.phi) - 1, len(self.theta))
+        check_count(len(self.theta) - 1, "The number of MA lags", at_most=MOST_LAGS)
         F = np.eye(k, k=1)
         F[:, 0] = -_padded(self.phi[1:], k)
         g = _padded(self.theta, k)
@@ -68,7 +75,12 @@ class ARMA(NamedTuple):
 
 
 def conditional_errors(y: Floats, process: ARMA) -> Floats:
-    """The shocks after time p, if those up to it were 0. Each column of y is a series."""
+    """The shocks after time p, if those up to it were 0. Each column of y is a series.
+
+    >>> from mlnotes.timeseries import ARMA
+    >>> conditional_errors(np.array([4.0, 3.0, 1.0]), ARMA.of(ar=[0.5])).tolist()
+    [1.0, -0.5]
+    """
     phi, theta = process
     moving_average = lfilter(phi, 1, y, axis=0)[len(phi) - 1 :]
     return lfilter([1], theta, moving_average, axis=0)
@@ -79,11 +91,16 @@ def exact_errors(y: Floats, process: ARMA) -> tuple[Floats, Floats]:
 
     The process must be stationary. Applying phi(B) after time p leaves a moving average, so the
     covariance matrix is banded, and its Cholesky factor gives every innovation at once
-    (Ansley, 1979).
+    (Ansley, 1979). Each column of y is a series.
+
+    >>> from mlnotes.timeseries import ARMA
+    >>> errors, sd = exact_errors(np.array([[5.0], [4.0]]), ARMA.of(ar=[0.6]))
+    >>> errors.ravel().round(3), sd.round(3)
+    (array([4., 1.]), array([1.25, 1.  ]))
     """
     phi, theta = process
     p, width = len(phi) - 1, max(len(phi) - 1, len(theta))
-    w = y.copy()
+    w = np.array(y, dtype=float)
     w[p:] = lfilter(phi, 1, y, axis=0)[p:]
     bands = np.empty((len(y), width))  # bands[t, h] = Cov(w[t], w[t + h])
     bands[:] = _padded(_lagged_products(theta, theta), width)
@@ -97,13 +114,17 @@ def exact_errors(y: Floats, process: ARMA) -> tuple[Floats, Floats]:
 def _moments(process: ARMA, count: int) -> tuple[Floats, Floats]:
     """Cov(y[t], y[t + h]) and Cov(y[t], phi(B) y[t + h]), for h below `count`."""
     phi, theta = process
-    size = max(count, len(phi))
-    cross = _padded(_lagged_products(theta, process.weights(len(theta))), size)
-    # The sum over i of phi[i] gamma[|h - i|] is cross[h].
-    h, i = np.indices((size, len(phi)))
-    equations = np.zeros((size, size))
+    p = len(phi) - 1
+    cross = _padded(_lagged_products(theta, process.weights(len(theta))), max(count, p + 1))
+    # The sum over i of phi[i] gamma[|h - i|] is cross[h]. The first p + 1 of these equations
+    # stand alone, and each later one gives one more gamma.
+    h, i = np.indices((p + 1, p + 1))
+    equations = np.zeros((p + 1, p + 1))
     np.add.at(equations, (h, np.abs(h - i)), phi[i])
-    gamma = np.asarray(np.linalg.solve(equations, cross), float)
+    gamma = np.asarray(np.linalg.solve(equations, cross[: p + 1]), float)
+    if count > p + 1:
+        drive = np.concatenate([np.convolve(phi, gamma)[: p + 1], cross[p + 1 :]])
+        gamma = lfilter([1], phi, drive)
     return gamma[:count], cross[:count]
 
 

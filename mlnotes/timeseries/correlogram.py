@@ -5,8 +5,8 @@ from numpy.typing import ArrayLike
 from scipy.fft import irfft, next_fast_len, rfft
 from scipy.special import chdtrc
 
-from mlnotes.core import EPSILON, Floats, check_count
-from mlnotes.stats import Significance, centre
+from mlnotes.core import EPSILON, Floats, centre, check_count
+from mlnotes.stats import Significance
 from mlnotes.timeseries.levinson import durbin_levinson
 from mlnotes.timeseries.series import check_series
 
@@ -46,18 +46,21 @@ def ljung_box(y: ArrayLike, nlags: int, *, model_df: int = 0) -> Significance:
     """Test independent noise against autocorrelation at lags 1 to `nlags`.
 
     For the residuals of an ARMA(p, q) model, `model_df` is p + q.
+
+    >>> round(ljung_box([1, 2, 3, 4], 1).statistic, 3)
+    0.5
     """
     model_df = check_count(model_df, "model_df")
     nlags = check_count(nlags, f"nlags, with model_df={model_df},", at_least=model_df + 1)
-    n = len(check_series(y))
-    r = acf(y, nlags)[1:]
+    y = check_series(y)
+    n, r = len(y), acf(y, nlags)[1:]
     Q = n * (n + 2) * np.sum(r**2 / (n - np.arange(1, nlags + 1)))
     return Significance(float(Q), float(chdtrc(nlags - model_df, Q)))
 
 
 def _deviations(y: Floats) -> Floats:
     """From the mean, in a unit in which their squares can neither overflow nor vanish."""
-    _, deviations = centre(np.ldexp(y, -np.frexp(np.abs(y).max())[1]))
+    deviations, _ = centre(np.ldexp(y, -np.frexp(np.abs(y).max())[1]))
     if np.abs(deviations).max() <= EPSILON:
         raise ValueError("y is constant, up to rounding, so it has no autocorrelations.")
     return deviations

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from mlnotes.core import Floats, check_floats
 from mlnotes.timeseries.state_space import (
@@ -20,6 +21,8 @@ __all__ = ["Correction", "Filtered", "kalman_correct", "kalman_filter", "kalman_
 
 ROUNDING = 1e-14  # a relative difference that may be rounding error alone
 RELIABLE = 1e-12  # a variance this far below another is left with about four correct digits
+MOST_ENTRIES = 250_000_000  # in the covariances of all the times together
+ROOT_2PI = np.sqrt(2 * np.pi)
 
 
 class Correction(NamedTuple):
@@ -41,23 +44,40 @@ class Filtered(NamedTuple):
 
 
 def kalman_predict(belief: Belief, F: Floats, Q: Floats, push: Floats) -> Belief:
-    """Carry a belief one step forward in time. `push` is B u."""
+    """Carry a belief one step forward in time. `push` is B u.
+
+    >>> kalman_predict(([2.0], [[1.0]]), F=np.array([[3]]), Q=np.eye(1), push=np.zeros(1))
+    Belief(mean=array([6.]), covariance=array([[10.]]))
+    """
     m, P = belief
     return Belief(F @ m + push, F @ P @ F.T + Q)
 
 
 def kalman_correct(belief: Belief, y: Floats, H: Floats, R: Floats) -> Correction:
-    """Condition a belief on the observation y."""
+    """Condition a belief on the observation y.
+
+    >>> prior = np.array([10.0]), np.array([[4.0]])
+    >>> kalman_correct(prior, np.array([12.0]), H=np.eye(1), R=np.eye(1)).belief
+    Belief(mean=array([11.6]), covariance=array([[0.8]]))
+    """
     m, P = belief
     e = y - m @ H.T  # rows, so that m may hold many means
-    S = H @ P @ H.T + R
-    whiten = np.linalg.inv(np.linalg.cholesky(S))
-    K = P @ H.T @ whiten.T @ whiten  # P H' inv(S)
+    cross = P @ H.T
+    whiten = inverse_root(H @ cross + R)  # of S
+    K = cross @ whiten.T @ whiten  # P H' inv(S)
     keep = np.eye(len(P)) - K @ H
     after = Belief(m + e @ K.T, keep @ P @ keep.T + K @ R @ K.T)
-    squares = (e @ whiten.T) ** 2 + np.log(2 * np.pi)
-    log_density = (np.log(whiten.diagonal()) - squares / 2).sum(-1)
+    white = e @ whiten.T
+    log_density = (np.log(whiten.diagonal() / ROOT_2PI) - white * white / 2).sum(-1)
     return Correction(after, K, log_density)
+
+
+def inverse_root(S: Floats) -> Floats:
+    """The triangular W with W' W = inv(S). On a tiny S, NumPy's checks outlast LAPACK's work."""
+    root, failed = dpotrf(S, lower=True)
+    if failed and np.isfinite(S).all():
+        raise np.linalg.LinAlgError("The covariance of the observation is singular.")
+    return dtrtri(root, lower=True)[0] if S.size else S
 
 
 def kalman_filter(
@@ -69,7 +89,8 @@ def kalman_filter(
     """Filter y, which has a row for each time and NaN for each missing reading.
 
     `start` is the mean and covariance of the first state, before its observation. To forecast,
-    end y with NaNs. Keep the starting variances below 1e12 times the noise.
+    end y with NaNs. Keep the starting variances below 1e12 times the noise. A covariance is kept
+    for each time, and together they may hold at most 250 million numbers.
 
     >>> run = kalman_filter([12], StateSpace(F=1, H=1, Q=0, R=1), start=(10, 4))
     >>> round(run.filtered.mean.item(), 9), round(run.filtered.covariance.item(), 9)
@@ -78,6 +99,7 @@ def kalman_filter(
     y = check_readings(y)
     first = check_floats(start[0], "The starting mean").ravel()
     (n, d), k = y.shape, len(first)
+    check_size(n, max(k, d))
     P = check_covariances(start[1], "The starting covariance", 1, k)[0]
     F = check_matrices(model.F, "F", n, k, k, between=True)
     Q = check_covariances(model.Q, "Q", n, k, between=True)
@@ -91,6 +113,14 @@ def kalman_filter(
     S = H @ predicted.covariance @ H.mT + R
     _check_rounding(predicted.covariance, filtered.covariance + Q, S, R, ~np.isnan(y))
     return Filtered(predicted, filtered, y - apply_each(H, predicted.mean), S, log_densities)
+
+
+def check_size(n: int, k: int) -> None:
+    if n * k**2 > MOST_ENTRIES:
+        raise ValueError(
+            f"A {k} by {k} covariance for each of {n} times makes over {MOST_ENTRIES:,} numbers. "
+            "Use a shorter series or a smaller model."
+        )
 
 
 def _forward(
@@ -107,7 +137,7 @@ def _forward(
     t, K = 0, np.empty(0)
     while t < n:
         if changes[t]:
-            rows = seen[t]
+            rows = slice(None) if seen[t].all() else seen[t]
             H_seen, R_seen = H[t][rows], R[t][rows][:, rows]
         (m, P), stop = belief, t + 1
         if not changes[t] and _settled(P, predicted.covariance[t - 1]):
@@ -131,6 +161,8 @@ def _forward(
 
 
 def _settled(P: Floats, previous: Floats) -> bool:
+    if abs(P.item(0) - previous.item(0)) > ROUNDING * abs(P.item(0)):  # usually enough to tell
+        return False
     sd = np.sqrt(np.abs(P.diagonal()))
     return bool((np.abs(P - previous) <= ROUNDING * sd * sd[:, None]).all())
 

@@ -17,12 +17,20 @@ class Predictor(NamedTuple):
 
 
 def extend_predictor(phi: Floats, kappa: float) -> Floats:
-    """The weights of the next order, whose last is the partial autocorrelation `kappa`."""
+    """The weights of the next order, whose last is the partial autocorrelation `kappa`.
+
+    >>> extend_predictor(np.array([0.5]), 0.2).tolist()
+    [0.4, 0.2]
+    """
     return np.concatenate([phi - kappa * phi[::-1], [kappa]])
 
 
 def durbin_levinson(gamma: ArrayLike) -> Iterator[Predictor]:
-    """Orders 0, 1, ... from autocovariances or autocorrelations, lag 0 first."""
+    """Orders 0, 1, ... from autocovariances or autocorrelations, lag 0 first.
+
+    >>> [(phi.tolist(), variance) for phi, variance in durbin_levinson([4, 2, 1])]
+    [([], 4.0), ([0.5], 3.0), ([0.5, 0.0], 3.0)]
+    """
     gamma = check_floats(gamma, "gamma", ndim=1)
     scale = float(gamma[0])
     if scale <= 0:

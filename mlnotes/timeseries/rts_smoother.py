@@ -17,7 +17,14 @@ __all__ = ["kalman_smoother"]
 
 
 def kalman_smoother(run: Filtered, model: StateSpace) -> Belief:
-    """The belief about each state given all the observations, from the filter's run of `model`."""
+    """The belief about each state given all the observations, from the filter's run of `model`.
+
+    >>> from mlnotes.timeseries import StateSpace, kalman_filter
+    >>> constant = StateSpace(F=1, H=1, Q=0, R=1)
+    >>> run = kalman_filter([3, 6], constant, start=(0, 1))
+    >>> kalman_smoother(run, constant).mean.ravel().round(3)
+    array([3., 3.])
+    """
     (m, P), (m_ahead, P_ahead) = run.filtered, run.predicted
     n, k = m.shape
     F = check_matrices(model.F, "F", n, k, k, between=True)

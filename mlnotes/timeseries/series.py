@@ -1,13 +1,12 @@
-"""The check that a time series passes before any work is done on it."""
+"""The checks that a time series and its forecasts pass before any work is done."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
-from mlnotes.core import Floats, Ints, check_floats
-
-__all__ = ["check_series"]
+from mlnotes.core import Floats, Ints, check_floats, check_number
 
 
 def check_series(y: ArrayLike, name: str = "y", *, at_least: int = 2) -> Floats:
@@ -22,7 +21,6 @@ def check_series(y: ArrayLike, name: str = "y", *, at_least: int = 2) -> Floats:
     values = check_floats(y, name, ndim=1)
     if len(values) < at_least:
         raise ValueError(f"{name} needs at least {at_least} observations, not {len(values)}.")
-    check_time_order(y, name)
     check_spacing(y, name)
     return values
 
@@ -36,7 +34,8 @@ def check_time_order(y: object, name: str = "y") -> None:
 
 
 def check_spacing(y: object, name: str = "y") -> None:
-    """Refuse a pandas object whose index skips a step, as one does after `dropna`."""
+    """Refuse a pandas object whose index runs backwards, or skips a step as after `dropna`."""
+    check_time_order(y, name)
     for index in getattr(y, "axes", [])[:1]:
         steps = [np.diff(ticks) for ticks in _clocks(index)]
         if steps and not any(np.all((step > 0) & (step == step[:1])) for step in steps):
@@ -45,6 +44,17 @@ def check_spacing(y: object, name: str = "y") -> None:
                 "Restore the missing rows and fill them in. If each row does count as one step, "
                 f"as trading days do, pass {name}.to_numpy()."
             )
+
+
+def check_no_target(target: object) -> None:
+    """An estimator's `fit` takes a second argument only because a Pipeline passes None."""
+    if target is not None:
+        raise ValueError("Pass the series alone, without its times or a separate target.")
+
+
+def half_width(level: float) -> float:
+    """Of a normal interval that holds this share of the probability, in standard deviations."""
+    return float(ndtri((1 + check_number(level, "level", above=0, below=1)) / 2))
 
 
 def _clocks(index: Any) -> list[Ints]:

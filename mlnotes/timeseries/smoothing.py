@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy.signal import lfilter
 
-from mlnotes.core import Floats, check_count
+from mlnotes.core import Floats, check_count, check_floats
+from mlnotes.timeseries.series import check_time_order
 
 __all__ = ["Components", "holt_winters"]
 
@@ -13,6 +15,12 @@ Number: TypeAlias = Any  # a float, or an array that runs many settings side by 
 
 
 class Components(NamedTuple):
+    """What smoothing remembers of a series.
+
+    >>> Components(level=10, trend=1, seasons=(3, -3)).forecast(3).tolist()
+    [14.0, 9.0, 16.0]
+    """
+
     level: Number
     trend: Number = 0.0
     seasons: tuple[Number, ...] = (0.0,)  # one cycle, starting with the next observation's
@@ -21,23 +29,28 @@ class Components(NamedTuple):
 
     def forecast(self, steps: int) -> Floats:
         """The next `steps` values: a straight line, with the latest cycle repeated on it."""
-        h = np.arange(1, check_count(steps, "steps", at_least=1, at_most=10**6) + 1)
+        return self.path(check_count(steps, "steps", at_least=1, at_most=10**6))
+
+    def path(self, steps: int) -> Floats:
+        """The same as `forecast`, without its check on `steps`."""
+        h = np.arange(1.0, steps + 1)
         line = self.level + h * self.trend
-        seasons = np.array(self.seasons, dtype=float)[(h - 1) % len(self.seasons)]
+        seasons = np.array(self.seasons)[np.arange(steps) % len(self.seasons)]
         return line * seasons if self.multiplicative else line + seasons
 
 
 def holt_winters(
-    y: Iterable[float], start: Components, alpha: Number, beta: Number = 0, gamma: Number = 0
+    y: Iterable[Number], start: Components, alpha: Number, beta: Number = 0, gamma: Number = 0
 ) -> Iterator[Components]:
     """Forecast each value, then correct every component by its share of the error.
 
+    >>> from mlnotes.timeseries import Components
     >>> [state.level for state in holt_winters([8, 8], Components(0), alpha=0.5)]
     [0, 4.0, 6.0]
     """
     yield start
     level, trend, seasons, multiplicative, _ = start
-    for value in y:
+    for value in _checked(y):
         base, season = level + trend, seasons[0]
         if multiplicative:
             error = value - base * season
@@ -48,6 +61,32 @@ def holt_winters(
         trend = trend + alpha * beta * level_error
         seasons = seasons[1:] + (season + gamma * season_error,)
         yield Components(level, trend, seasons, multiplicative, error)
+
+
+def _checked(y: Any) -> Iterable[Number]:
+    """Plain floats, which Python adds faster than NumPy's, or a row of a table for each time."""
+    if isinstance(y, Iterator):  # a stream is checked as it comes
+        return (check_floats(value, "y")[()] for value in y)
+    check_time_order(y)
+    values = check_floats(y, "y")
+    return values.tolist() if values.ndim == 1 else values
+
+
+def additive_errors(misses: Floats, period: int, trend: bool, *constants: Number) -> Number:
+    """The errors of additive `holt_winters`, from the `misses` of its start's own forecasts.
+
+    The recursion is linear, so each miss is its error plus echoes of the earlier ones:
+    misses = psi(B) errors. Differencing makes psi finite, and a linear filter then inverts it.
+    """
+    *_, kicked = holt_winters([1.0], Components(0.0, seasons=(0.0,) * period), *constants)
+    psi = np.concatenate([[1], kicked.path(period + trend)])
+    theta = psi.copy()
+    theta[period:] -= psi[:-period]
+    w = misses.copy()
+    w[period:] -= misses[:-period]
+    if trend:
+        theta[1:], w[1:] = np.diff(theta), np.diff(w)
+    return lfilter([1], theta, w)
 
 
 def first_guess(y: Floats, trend: bool, period: int, multiplicative: bool) -> Components:

@@ -1,6 +1,7 @@
 """Choosing the constants of exponential smoothing by their one-step forecast errors."""
 
 import warnings
+from array import array
 from collections.abc import Callable, Sequence
 from typing import Self
 
@@ -12,13 +13,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import EPSILON, Floats, check_count, check_number
-from mlnotes.timeseries.series import check_series
-from mlnotes.timeseries.smoothing import Number, first_guess, holt_winters
+from mlnotes.timeseries.series import check_no_target, check_series
+from mlnotes.timeseries.smoothing import Number, additive_errors, first_guess, holt_winters
 
 __all__ = ["ExponentialSmoothing"]
 
 GRID = np.array([0.001, 0.01, 0.04, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.98])
 MOST_STEPS = 200
+MOST_WORK = 10**9  # the length of y times the period, as each step passes a whole cycle along
 
 
 class ExponentialSmoothing(BaseEstimator):
@@ -28,6 +30,7 @@ class ExponentialSmoothing(BaseEstimator):
     in [0, 1 - alpha]. They mean what they do in statsmodels. The start is read from the first
     two cycles or, without seasons, the first value and (for a trend) the first three changes.
     `fitted_[t]` forecasts y[t]; `level_[t]`, `trend_[t]` and `season_[t]` have seen it.
+    The length of y times the period may be at most a billion.
 
     >>> ExponentialSmoothing(trend=True).fit([1, 3, 5, 7]).forecast(2).tolist()
     [9.0, 11.0]
@@ -52,15 +55,15 @@ class ExponentialSmoothing(BaseEstimator):
 
     def fit(self, y: ArrayLike, target: None = None) -> Self:
         """Fit to equally spaced values with none missing."""
-        if target is not None:  # a Pipeline passes None
-            raise ValueError("Pass the series alone, without its times or a separate target.")
+        check_no_target(target)
         period, given = self._settings()
         y = check_series(y, at_least=max(2 * period, 4 if self.trend else 2))
+        check_count(len(y) * period, "The length of y times the period", at_most=MOST_WORK)
         multiplicative = self.seasonal == "multiplicative"
         if multiplicative and y.min() <= 0:
             raise ValueError("Multiplicative seasons need every value of y to be positive.")
         size = check_number(np.abs(y).max() or 1, "The size of y", above=1e-100, below=1e100)
-        start, values = first_guess(y, self.trend, period, multiplicative), y.tolist()
+        start = first_guess(y, self.trend, period, multiplicative)
         floor = (EPSILON * size) ** 2  # so that a perfect fit has a logarithm
 
         def constants(shares: Sequence[Number]) -> tuple[Number, Number, Number]:
@@ -69,20 +72,29 @@ class ExponentialSmoothing(BaseEstimator):
             beta = next(free) if beta is None else beta
             return alpha, beta, next(free) * (1 - alpha) if gamma is None else gamma
 
-        def loss(shares: Sequence[Number]) -> Number:
-            states = holt_winters(values, start, *constants(shares))
-            return np.log(sum(state.error * state.error for state in states) + floor)
+        misses = y - start.path(len(y))
+
+        def loss(shares: Number) -> Number:
+            settings = np.size(shares[0])
+            # A linear filter is quickest, unless there are many settings to run side by side.
+            if multiplicative or settings > min(len(y) / 8, 200):
+                states = holt_winters(y, start, *constants(shares))
+                return np.log(sum(state.error * state.error for state in states) + floor)
+            if settings > 1:
+                return np.apply_along_axis(loss, 0, np.array(shares))
+            errors = additive_errors(misses, period, self.trend, *constants(shares))
+            return np.log(errors @ errors + floor)
 
         sunk = "The trend line of y reaches 0. Fit additive seasons to log(y)."
         try:
             with np.errstate(all="ignore"):  # some constants make the errors grow without bound
                 best = constants(_minimize(loss, given.count(None)))
-            rows = []
-            for state in holt_winters(values, start, *best):
-                rows.append((state.level, state.trend, state.seasons[-1], state.error))
+            rows = array("d")
+            for state in holt_winters(y, start, *best):
+                rows.extend((state.level, state.trend, state.seasons[-1], state.error))
         except ZeroDivisionError:
             raise ValueError(sunk) from None
-        level, trend, season, error = np.array(rows).T
+        level, trend, season, error = np.reshape(rows, (-1, 4)).T
         if multiplicative and not (level + trend > 0).all():
             raise ValueError(sunk)
         if not np.abs(error).max() < 1e3 * size:

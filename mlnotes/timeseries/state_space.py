@@ -17,6 +17,9 @@ class StateSpace(NamedTuple):
     Each entry is a matrix, or a stack of one matrix for each time. A number stands for a 1 by 1
     matrix and a vector for one row. F[t], B[t] and Q[t] lead *out of* time t, so their last
     matrices are not used and may be left off.
+
+    >>> StateSpace(F=[[1, 1], [0, 1]], H=[1, 0], Q=np.eye(2), R=4).B is None  # a level and a slope
+    True
     """
 
     F: ArrayLike

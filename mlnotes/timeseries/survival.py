@@ -23,12 +23,17 @@ class LifeTable(NamedTuple):
 
 
 def kaplan_meier(times: ArrayLike, observed: ArrayLike) -> LifeTable:
-    """Estimate survival. `observed` is 1 where a time ended in the event, and 0 if censored."""
+    """Estimate survival. `observed` is 1 where a time ended in the event, and 0 if censored.
+
+    >>> kaplan_meier([1, 2, 3, 4], observed=[1, 0, 1, 0]).survival.tolist()
+    [0.75, 0.75, 0.375, 0.375]
+    """
     t, seen = check_lifetimes(times, observed)
-    distinct, which, leaving = np.unique(t, return_inverse=True, return_counts=True)
-    n = leaving[::-1].cumsum()[::-1]
-    d = np.bincount(which, weights=seen).astype(np.intp)
-    survival = np.cumprod(1 - d / n)
+    order = t.argsort()
+    t, seen = t[order], seen[order]
+    first = np.flatnonzero(np.concatenate([[True], t[1:] != t[:-1]]))  # of each distinct time
+    distinct, n, d = t[first], len(t) - first, np.add.reduceat(seen, first).astype(np.intp)
+    survival = np.cumprod(1 - d / n, dtype=float)
     greenwood = np.cumsum(d / n / np.maximum(n - d, 1))  # n = d only where survival is 0
     return LifeTable(distinct, n, d, survival, survival * np.sqrt(greenwood), np.cumsum(d / n))
 
@@ -47,12 +52,13 @@ def hazard_rates(times: ArrayLike, observed: ArrayLike, edges: ArrayLike) -> Flo
         raise ValueError(f"Nobody is at risk after {t.max():g}, so start no interval there.")
     if seen[t == 0].any():
         raise ValueError("An event at time 0 had no time at risk, so it has no rate.")
-    return np.array(
-        [
-            seen[(a < t) & (t <= b)].sum() / (t.clip(a, b) - a).sum()
-            for a, b in zip(edges[:-1], edges[1:], strict=True)
-        ]
+    # A lifetime passes through some whole intervals, and ends part of the way through the next.
+    m, ends_in = len(edges), edges.searchsorted(t)
+    ended, events, partway = (
+        np.bincount(ends_in, weights, m + 1) for weights in (None, seen, t - edges[ends_in - 1])
     )
+    passed_through = len(t) - ended.cumsum()[1:m]
+    return events[1:m] / (passed_through * np.diff(edges) + partway[1:m])
 
 
 def check_lifetimes(times: ArrayLike, observed: ArrayLike) -> tuple[Floats, Floats]:

@@ -4,33 +4,42 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, special
+from scipy import linalg
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
-from mlnotes.linalg.entries import column_precision
-from mlnotes.timeseries.series import check_spacing, check_time_order
+from mlnotes.core import EPSILON, Floats, centre, check_count, check_floats, column_precision
+from mlnotes.timeseries.series import check_spacing, half_width
 
 __all__ = ["VAR", "companion", "impulse_responses", "lagged", "run_var"]
 
 MOST_COLUMNS = 2000  # of the table of lags; factorizing it costs their square for each row
 MOST_STEPS = 100_000
+MOST_ENTRIES = 50_000_000  # in a table of responses
 
 
-def lagged(Y: Floats, p: int) -> Floats:
+def lagged(Y: ArrayLike, p: int) -> Floats:
     """A row for each time t from p on, holding Y[t - 1], ..., Y[t - p] and then Y[t].
 
-    >>> lagged(np.array([[1], [2], [3], [4]]), 2).tolist()
-    [[2, 1, 3], [3, 2, 4]]
+    >>> lagged([[1], [2], [3], [4]], 2).tolist()
+    [[2.0, 1.0, 3.0], [3.0, 2.0, 4.0]]
     """
+    Y = check_floats(Y, "Y", ndim=2)
+    p = check_count(p, "p", at_most=len(Y) - 1)
     return np.hstack([Y[p - k : len(Y) - k] for k in [*range(1, p + 1), 0]])
 
 
 def companion(A: ArrayLike) -> Floats:
-    """The matrix that advances the p latest values, stacked newest first. A[k] is for lag k + 1."""
+    """The matrix that advances the p latest values, stacked newest first. A[k] is for lag k + 1.
+
+    It may have at most 2,000 rows.
+
+    >>> companion([[[0.5]], [[0.25]]]).tolist()
+    [[0.5, 0.25], [1.0, 0.0]]
+    """
     A = _check_coefficients(A)
     p, d, _ = A.shape
+    check_count(p * d, "The number of lags times the number of series", at_most=MOST_COLUMNS)
     return np.vstack([np.hstack(list(A)), np.eye((p - 1) * d, p * d)])
 
 
@@ -38,6 +47,9 @@ def run_var(A: ArrayLike, past: ArrayLike, inputs: ArrayLike) -> Floats:
     """Continue `past` by y[t] = A[0] y[t - 1] + ... + A[p - 1] y[t - p] + inputs[t].
 
     Time runs along the first axis. A third axis, if there is one, holds separate runs.
+
+    >>> run_var([[[0.5]]], past=[[8]], inputs=[[0], [1]]).tolist()
+    [[4.0], [3.0]]
     """
     A, past = _check_coefficients(A), check_floats(past, "past")
     inputs = check_floats(inputs, "inputs")
@@ -56,11 +68,14 @@ def run_var(A: ArrayLike, past: ArrayLike, inputs: ArrayLike) -> Floats:
 def impulse_responses(A: ArrayLike, steps: int) -> Floats:
     """Entry [h, i, j] is what a unit error in series j adds to series i, h = 0..steps later.
 
+    There may be at most 100,000 steps, and 50 million entries.
+
     >>> impulse_responses([[[0.5]]], 2).ravel().tolist()
     [1.0, 0.5, 0.25]
     """
     p, d, _ = _check_coefficients(A).shape
-    kicks = np.zeros((check_count(steps, "steps", at_most=MOST_STEPS) + 1, d, d))
+    steps = check_count(steps, "steps", at_most=min(MOST_STEPS, MOST_ENTRIES // d**2))
+    kicks = np.zeros((steps + 1, d, d))
     kicks[0] = np.eye(d)
     return run_var(A, np.zeros((p, d, d)), kicks)
 
@@ -73,6 +88,11 @@ class VAR(BaseEstimator):
     observation, as in statsmodels, and compare only fits that predict the same rows.
     `impact_` is the Cholesky factor of `covariance_`.
     Stability is not imposed: it holds if `radius_` is below 1.
+    (order + 1) times the number of series may be at most 2,000.
+
+    >>> model = VAR(1).fit([[0], [4], [2], [4], [2], [3]])
+    >>> model.coef_.round(3).tolist(), model.forecast(1).round(3).tolist()
+    ([[[-0.536]]], [[2.679]])
     """
 
     def __init__(self, order: int = 1):
@@ -82,7 +102,6 @@ class VAR(BaseEstimator):
         """Fit to a table with a column for each series and a row for each time, oldest first."""
         if y is not None:  # a Pipeline passes None
             raise ValueError("A VAR has no separate target. Make it a column of Y.")
-        check_time_order(Y, "Y")
         check_spacing(Y, "Y")
         given = Y
         Y, p = check_floats(Y, "Y", ndim=2), check_count(self.order, "order", at_least=1)
@@ -92,13 +111,15 @@ class VAR(BaseEstimator):
             raise ValueError(f"(order + 1) times the number of series exceeds {MOST_COLUMNS}.")
         if k + d >= T:
             raise ValueError(f"{d} series with {p} lags need more than {p + k + d} rows of Y.")
-        series = np.asfortranarray(Y)  # sums down the columns are then quick
-        size = np.abs(series).max(axis=0)
+        table = np.asfortranarray(Y)  # sums down the columns are then quick
+        size = np.abs(table).max(axis=0)
         size[size == 0] = 1
         check_floats(size, "the size of each series", above=1e-100, below=1e100)
-        table = lagged(series, p)
-        means = table.mean(axis=0)
+        table, level = centre(table)
+        table = lagged(table, p)
+        means = table.mean(axis=0)  # each lag leaves out other rows, so these are not quite 0
         table -= means
+        means += np.tile(level, p + 1)
         R = np.asarray(np.linalg.qr(table, mode="r"))
         rounding = max(10 * EPSILON, *column_precision(given, d))  # coarser for float32
         if linalg.svdvals(R / np.tile(size, p + 1))[-1] < rounding * np.sqrt(table.size):
@@ -132,8 +153,7 @@ class VAR(BaseEstimator):
 
     def forecast_interval(self, steps: int = 1, level: float = 0.95) -> tuple[Floats, Floats]:
         """Lower and upper limits for each value, given normal errors and the fitted parameters."""
-        z = special.ndtri((1 + check_number(level, "level", above=0, below=1)) / 2)
-        mean = self.forecast(steps)
+        z, mean = half_width(level), self.forecast(steps)
         Theta = np.abs(self.orthogonal_responses(steps - 1))
         sd = np.hypot.accumulate(np.hypot.reduce(Theta, axis=2))  # squares could overflow
         return mean - z * sd, mean + z * sd

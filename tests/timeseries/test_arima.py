@@ -184,3 +184,8 @@ def test_a_noiseless_series_is_not_forecast_in_silence():
         fit = ARIMA((2, 0, 1)).fit((-1.0) ** np.arange(60))
     with pytest.raises(ValueError, match="edge of stationarity"):
         fit.forecast()
+
+
+def test_autocovariances_at_very_long_lags():
+    gamma = ARMA.of(ar=[0.9999]).autocovariances(100_000)
+    assert_allclose(gamma, 0.9999 ** np.arange(100_001) / (1 - 0.9999**2))

@@ -7,7 +7,8 @@ from statsmodels.stats.diagnostic import acorr_ljungbox
 from statsmodels.tsa import stattools
 
 from mlnotes.datasets import load
-from mlnotes.timeseries import acf, check_series, durbin_levinson, ljung_box, pacf
+from mlnotes.timeseries import acf, durbin_levinson, ljung_box, pacf
+from mlnotes.timeseries.series import check_series
 
 SUNSPOTS = load("sunspots").sunspots.to_numpy()
 COUNTS = np.random.default_rng(0).integers(0, 200, 60)

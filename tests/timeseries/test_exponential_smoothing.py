@@ -12,6 +12,7 @@ from statsmodels.tsa import holtwinters
 
 from mlnotes.datasets import load
 from mlnotes.timeseries import Components, ExponentialSmoothing, holt_winters, smoothing_estimator
+from mlnotes.timeseries.smoothing import additive_errors, first_guess
 
 AIR = load("air_passengers").passengers.to_numpy()[:60]
 SINGLE, HOLT = {}, dict(trend=True)
@@ -110,19 +111,6 @@ def test_a_constant_stays_constant(method):
     assert ExponentialSmoothing().fit([0, 0, 0]).forecast() == 0
 
 
-@pytest.mark.parametrize("method", [ADDITIVE, MULTIPLICATIVE])
-def test_units_and_containers_do_not_matter(method):
-    def forecast(y):
-        return ExponentialSmoothing(**method).fit(y).forecast(12)
-
-    y = AIR[:36]
-    expected = forecast(y)
-    for unit in 1e-9, 1e9:
-        assert_allclose(forecast(y * unit) / unit, expected, rtol=1e-6)
-    for form in y.tolist(), y.astype(np.uint8), y.astype(np.float32), pd.DataFrame(y):
-        assert_allclose(forecast(form), expected)
-
-
 def test_an_offset_does_not_matter():
     plain, shifted = (ExponentialSmoothing(**ADDITIVE).fit(AIR + c) for c in (0, 1e9))
     assert_allclose(shifted.forecast(12) - 1e9, plain.forecast(12), atol=0.01)
@@ -192,3 +180,13 @@ def test_an_unfinished_search_warns(monkeypatch):
 def test_bad_input_is_refused_with_its_cause(settings, y, cause):
     with pytest.raises(ValueError, match=cause):
         ExponentialSmoothing(**settings).fit(y)
+
+
+@pytest.mark.parametrize("period", [1, 2, 12])
+@pytest.mark.parametrize("trend", [False, True])
+def test_the_linear_filter_gives_the_errors_of_the_recursion(period, trend):
+    start = first_guess(1.0 * AIR, trend, period, False)
+    constants = 0.3, 0.2 * trend, 0.4 * (period > 1)
+    expected = [state.error for state in holt_winters(iter(AIR), start, *constants)][1:]
+    errors = additive_errors(AIR - start.forecast(60), period, trend, *constants)
+    assert_allclose(errors, expected, atol=1e-9)

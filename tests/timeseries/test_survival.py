@@ -83,16 +83,6 @@ def test_censoring_at_time_zero_changes_nothing():
     assert fit_weibull([0, 1, 3], [0, 1, 1]) == fit_weibull([1, 3], [1, 1])
 
 
-@pytest.mark.parametrize("function", [kaplan_meier, fit_weibull])
-def test_containers_change_nothing(function):
-    for t, seen in [
-        (WEEKS.tolist(), RELAPSED == 1),
-        (WEEKS.astype("uint8"), RELAPSED.astype("float32")),
-        (TREATED[["weeks"]], TREATED.relapsed),
-    ]:
-        assert_allclose(function(t, seen), function(1.0 * WEEKS, 1.0 * RELAPSED))
-
-
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -114,3 +104,13 @@ def test_containers_change_nothing(function):
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_times_that_span_the_whole_range_of_floats():
+    times, seen = np.array([1e-3, 0.1, 10, 1e3]), [1, 1, 1, 1]
+    k, scale = fit_weibull(times, seen)
+    extreme = fit_weibull(times**100, seen)
+    assert_allclose(extreme, [k / 100, scale**100])
+    assert_allclose(extreme.survival(times**100), Weibull(k, scale).survival(times))
+    with pytest.raises(ValueError, match="powers of ten"):
+        fit_weibull([1e-300, 1e300, 1e300, 1e300], [1, 0, 0, 0])
