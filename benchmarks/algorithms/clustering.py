@@ -13,9 +13,9 @@ from mlnotes.latent import KMeans
 K, D = 5, 8
 
 
-def blobs(n: int, separation: float) -> Floats:
+def blobs(n: int, separation: float, d: int = D) -> Floats:
     rng = np.random.default_rng(0)
-    return separation * np.eye(K, D)[rng.integers(K, size=n)] + rng.standard_normal((n, D))
+    return separation * np.eye(K, d)[rng.integers(K, size=n)] + rng.standard_normal((n, d))
 
 
 def case(name: str, X: Floats, **options: Any) -> Case:
@@ -35,3 +35,5 @@ def cases(n: int) -> Iterator[Case]:
     yield case("KMeans, ten k-means++ starts, separated", blobs(n, separation=6), n_init=10)
     X = blobs(n, separation=2)
     yield case("KMeans, overlapping, same start", X, init=X[:K], n_init=1)
+    X = blobs(n // 10, separation=6, d=300)
+    yield case("KMeans, n/10 rows, 300 features, same start", X, init=X[:K], n_init=1)

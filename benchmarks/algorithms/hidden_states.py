@@ -1,6 +1,7 @@
 """Hidden Markov models against hmmlearn, and latent classes against EM made of BernoulliNB."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -22,7 +23,7 @@ from mlnotes.latent import (
 STEPS, SYMBOLS = 5, 8
 
 
-def chain_cases(n: int, K: int) -> Iterator[Case]:
+def chain_cases(n: int, K: int, size: str = "") -> Iterator[Case]:
     rng = np.random.default_rng(0)
     A = 0.7 * np.eye(K) + 0.3 * rng.dirichlet(np.ones(K), K)
     model = HMM(np.full(K, 1 / K), A, rng.dirichlet(np.ones(SYMBOLS), K))
@@ -36,14 +37,14 @@ def chain_cases(n: int, K: int) -> Iterator[Case]:
 
     given = peer()
     yield Case(
-        f"forward_backward, {K} states",
+        f"forward_backward, {K} states{size}",
         lambda: forward_backward(x, model).smoothed,
         "hmmlearn",
         lambda: given.predict_proba(x),
         assert_allclose,
     )
     yield Case(
-        f"viterbi, {K} states",
+        f"viterbi, {K} states{size}",
         lambda: viterbi(x, model)[0],
         "hmmlearn",
         lambda: given.decode(x)[0],
@@ -58,7 +59,7 @@ def chain_cases(n: int, K: int) -> Iterator[Case]:
     )
 
 
-def class_case(n: int, K: int = 4, d: int = 20) -> Case:
+def class_case(n: int, K: int = 4, d: int = 20, size: str = "") -> Case:
     rng = np.random.default_rng(0)
     X = (rng.random((n, d)) < rng.random((K, d))[rng.integers(K, size=n)]).astype(float)
     start = LatentClasses(np.full(K, 1 / K), rng.uniform(0.25, 0.75, (K, d)))
@@ -71,15 +72,17 @@ def class_case(n: int, K: int = 4, d: int = 20) -> Case:
         return r
 
     return Case(
-        f"latent_class_em, {STEPS} steps",
+        f"latent_class_em, {STEPS} steps{size}",
         lambda: next(islice(latent_class_em(X, start, alpha=1), STEPS, None)).responsibilities,
         "scikit-learn",
         peer,
-        assert_allclose,
+        partial(assert_allclose, atol=1e-12),
     )
 
 
 def cases(n: int) -> Iterator[Case]:
     yield from chain_cases(n, K=2)
     yield from chain_cases(n, K=4)
+    yield from islice(chain_cases(n // 10, K=30, size=", n/10 symbols"), 2)
     yield class_case(n)
+    yield class_case(n // 10, d=300, size=", n/10 rows, 300 features")

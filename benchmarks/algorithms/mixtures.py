@@ -37,7 +37,11 @@ def case(name: str, X: Floats, **options: Any) -> Case:
 
 
 def cases(n: int) -> Iterator[Case]:
-    yield case("GaussianMixture, defaults, separated", blobs(n, separation=10)[0])
+    yield case("GaussianMixture, one start, separated", blobs(n, separation=10)[0], n_init=1)
+    rng = np.random.default_rng(0)
+    wide = rng.normal(size=(K, 300))[np.arange(n // 10) % K] + rng.normal(size=(n // 10, 300))
+    name = "GaussianMixture, diag, ten starts, n/10 rows, 300 features"
+    yield case(name, wide, covariance_type="diag", n_init=10)
 
     X, means = blobs(n, separation=3)
     identities = {

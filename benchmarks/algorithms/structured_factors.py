@@ -31,6 +31,14 @@ def cases(n: int) -> Iterator[Case]:
             partial(peer.fit, counts),
             partial(_same_error, counts),
         )
+    wide = rng.poisson(20 * rng.random((n // 10, 4)) ** 3 @ rng.random((4, 300)) ** 3).astype(float)
+    yield Case(
+        "NMF.fit, n/10 rows, 300 features",
+        partial(NMF(4, tol=1e-4, random_state=0).fit, wide),
+        "scikit-learn",
+        partial(decomposition.NMF(4, init="random", max_iter=5000, random_state=0).fit, wide),
+        partial(_same_error, wide),
+    )
 
     X = scale(rng.normal(size=(n, 20)))
     y = X[:, :5] @ rng.normal(size=5) + rng.normal(size=n)

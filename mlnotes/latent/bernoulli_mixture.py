@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, DensityMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import (
@@ -23,6 +24,8 @@ from mlnotes.latent.latent_classes import LatentClasses, check_binary, latent_cl
 
 __all__ = ["BernoulliMixture"]
 
+MOST_ENTRIES = 100_000_000  # in a table with an entry for each class and each row or feature
+
 
 class BernoulliMixture(DensityMixin, BaseEstimator):
     """Latent classes for features that are 0 or 1, fitted by EM from `n_init` random starts.
@@ -31,6 +34,7 @@ class BernoulliMixture(DensityMixin, BaseEstimator):
     values than 0 and 1 are refused. `alpha=0` is maximum likelihood. `sample_weight` says how many
     times each row was seen. The rest is named as in `GaussianMixture`: `means_[k, j]` is the
     probability that feature j is 1 in class k. Classes are listed from the largest down.
+    Their number times that of the rows, or of the features, may be at most 100 million.
 
     >>> X = [[1, 1, 1], [0, 0, 0]]
     >>> BernoulliMixture(2, alpha=0, random_state=0).fit(X, sample_weight=[3, 1]).weights_
@@ -60,11 +64,13 @@ class BernoulliMixture(DensityMixin, BaseEstimator):
         X, counts = self._counted(X, sample_weight, reset=True)
         K, d = check_count(self.n_components, "n_components", at_least=1), X.shape[1]
         n_init = check_count(self.n_init, "n_init", at_least=1)
+        if K * max(X.shape) > MOST_ENTRIES:
+            raise ValueError(f"{K} classes are too many for X of shape {X.shape}.")
         varying = int(np.count_nonzero(np.ptp(X, axis=0)))
         # Three classes on four features pass the count of parameters, yet are not identifiable.
         if K * (varying + 1) > 2**varying or (K, varying) == (3, 4):
             message = f"{varying} feature(s) that vary cannot identify {K} classes."
-            warnings.warn(message, UserWarning, stacklevel=2)
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
 
         # Far from the overall frequencies, the least bad class would take nearly every row.
         rng, n = np.random.default_rng(self.random_state), counts.sum()
@@ -78,7 +84,7 @@ class BernoulliMixture(DensityMixin, BaseEstimator):
         self.weights_, self.means_ = weights[order], probabilities[order]
         if n * weights.min() < min(0.5, counts.min() / 2):
             message = "A class is empty, so its means_ say nothing. Try fewer components."
-            warnings.warn(message, UserWarning, stacklevel=2)
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
         return self
 
     def fit_predict(

@@ -17,6 +17,17 @@ class Climbing(Protocol):
 State = TypeVar("State", bound=Climbing)
 
 
+def climb(
+    state: State, later: Iterator[State], least_gain: float, max_iter: int
+) -> tuple[State, int, bool]:
+    """Where a run ends, its number of steps, and whether the last gained under `least_gain`."""
+    for step in range(1, max_iter + 1):
+        before, state = state.objective, next(later)
+        if abs(state.objective - before) < least_gain:
+            return state, step, True
+    return state, max_iter, False
+
+
 def best_run(
     runs: Iterable[Iterator[State]], n: float, tol: float, max_iter: int
 ) -> tuple[State, int, bool]:
@@ -26,16 +37,8 @@ def best_run(
     """
     least_gain = n * check_number(tol, "tol", at_least=0)
     max_iter = check_count(max_iter, "max_iter", at_least=1)
-
-    def drain(states: Iterator[State]) -> tuple[State, int, bool]:
-        state = next(states)
-        for step in range(1, max_iter + 1):
-            before, state = state.objective, next(states)
-            if abs(state.objective - before) < least_gain:
-                return state, step, True
-        return state, max_iter, False
-
-    last, steps, converged = max(map(drain, runs), key=lambda run: run[0].objective)
+    climbs = (climb(next(states), states, least_gain, max_iter) for states in runs)
+    last, steps, converged = max(climbs, key=lambda run: run[0].objective)
     if not converged:
         message = f"EM did not converge in {max_iter} steps. Raise the limit on steps, or tol."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -15,11 +15,12 @@ from mlnotes.latent.hidden_markov import (
     MOST_SYMBOLS,
     baum_welch,
     check_sequences,
+    check_size,
     forward_backward,
     lay_out,
     viterbi,
 )
-from mlnotes.latent.trellis import log_sum
+from mlnotes.latent.trellis import log_dot
 
 __all__ = ["CategoricalHMM"]
 
@@ -72,6 +73,7 @@ class CategoricalHMM(BaseEstimator):
             raise ValueError("Every observation is missing.")
         M = symbols.max() + 1 if self.n_features is None else self.n_features
         M = check_count(M, "n_features", at_least=1, at_most=MOST_SYMBOLS)
+        check_size(K, M, len(symbols))
 
         rng = np.random.default_rng(self.random_state)
 
@@ -88,7 +90,7 @@ class CategoricalHMM(BaseEstimator):
 
     def score(self, X: ArrayLike, lengths: ArrayLike | None = None) -> float:
         """The log-likelihood, summed over the sequences."""
-        return float(log_sum(lay_out(X, self.model_, lengths).forward(log_sum)[:, -1]))
+        return float(np.logaddexp.reduce(lay_out(X, self.model_, lengths).forward(log_dot)[:, -1]))
 
     def predict_proba(self, X: ArrayLike, lengths: ArrayLike | None = None) -> Floats:
         """The smoothed distribution of each state, (T, K)."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 from scipy.special import gammaln
 
-from mlnotes.core import Floats, Ints, Seed, check_count, check_number
+from mlnotes.core import Floats, Ints, Seed, check_count, check_number, check_unmasked
 
 __all__ = [
     "Seating",
@@ -43,7 +43,12 @@ def seating_probabilities(sizes: ArrayLike, alpha: float) -> Floats:
 
 
 def seat_diners(alpha: float, seed: Seed = None) -> Iterator[Seating]:
-    """The empty restaurant, then the seating after each arrival, without end."""
+    """The empty restaurant, then the seating after each arrival, without end.
+
+    >>> from mlnotes.core import take
+    >>> int(take(seat_diners(alpha=1, seed=0), 10)[-1].sizes.sum())
+    10
+    """
     check_number(alpha, "alpha", above=0)
     rng = np.random.default_rng(seed)
     state = Seating(np.zeros(0, dtype=np.intp), None)
@@ -77,6 +82,8 @@ def partition_log_probability(sizes: ArrayLike, alpha: float) -> float:
 def expected_tables(n: int, alpha: float, seated: int = 0) -> float:
     """The mean number of tables opened by n diners who find `seated` others already there.
 
+    n may be at most ten million.
+
     >>> round(expected_tables(100, alpha=1), 3)
     5.187
     """
@@ -86,6 +93,8 @@ def expected_tables(n: int, alpha: float, seated: int = 0) -> float:
 
 def table_count_pmf(n: int, alpha: float, seated: int = 0) -> Floats:
     """Item k is the probability that n diners, arriving after `seated` others, open k tables.
+
+    n may be at most 30,000.
 
     >>> 6 * table_count_pmf(3, alpha=1)
     array([0., 2., 3., 1.])
@@ -122,6 +131,7 @@ def _opening_chances(n: int, alpha: float, seated: int, limit: int) -> tuple[Flo
 
 
 def _check_sizes(sizes: ArrayLike) -> Floats:
+    check_unmasked(sizes)
     counts = np.asarray(sizes, dtype=np.float64)
     if counts.ndim != 1:
         raise ValueError(f"sizes must list one number for each table, not be {counts.ndim}-D.")

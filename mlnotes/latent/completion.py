@@ -11,9 +11,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, Seed, check_count, check_number
+from mlnotes.core import Floats, Seed, centre, check_count, check_number
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.latent.rating_factors import Factors, Ratings, als, ridge_rows
+from mlnotes.latent.rating_factors import Ratings, als, ridge_rows
 
 __all__ = ["MatrixFactorization"]
 
@@ -25,6 +25,8 @@ class MatrixFactorization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
     Choose `alpha` on held-out entries: noisy ratings may need 10, which would switch off the
     factors of a small table. The fit stops when a round lowers the objective by less than the
     share `tol`. Predictions are not clipped to the range of the data.
+
+    `n_components` may be at most 100.
 
     >>> table = [[1, 2, 3], [2, 3, 4], [3, 4, np.nan]]
     >>> MatrixFactorization(0, alpha=0.001).fit_transform(table)[2].round(1)
@@ -53,8 +55,9 @@ class MatrixFactorization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         values = table[~np.isnan(table)]
         if not values.size:
             raise ValueError("X has no observed entries.")
-        self.mean_ = float(values[0] + np.mean(values - values[0]))
-        self.scale_ = float(np.hypot.reduce(values - self.mean_) / np.sqrt(values.size)) or 1.0
+        deviations, mean = centre(values)
+        self.mean_ = float(mean)
+        self.scale_ = float(np.hypot.reduce(deviations) / np.sqrt(values.size)) or 1.0
         ratings = Ratings.of((table - self.mean_) / self.scale_)
 
         objective = np.inf
@@ -73,10 +76,9 @@ class MatrixFactorization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         table = self._table(X, reset=False)
         mean, _, Q = self.factors_
         P = ridge_rows(Ratings.of((table - self.mean_) / self.scale_), mean, Q, self.alpha)
-        for row, p in zip(table, P, strict=True):
-            gaps = np.flatnonzero(np.isnan(row))
-            guesses = Factors(mean, p[None], Q).predict(np.zeros_like(gaps), gaps)
-            row[gaps] = self.mean_ + self.scale_ * guesses
+        gaps = np.isnan(table)
+        Z = np.column_stack([np.ones(len(Q)), Q[:, 1:]])
+        table[gaps] = self.mean_ + self.scale_ * (mean + Q[:, 0] + P @ Z.T)[gaps]
         return table
 
     def _table(self, X: ArrayLike, reset: bool) -> Floats:

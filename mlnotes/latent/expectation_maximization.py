@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats
+from mlnotes.core import Floats, check_floats
 from mlnotes.latent.mixture import Mixture, scatter
 from mlnotes.latent.prior import MixturePrior
 
@@ -14,6 +14,7 @@ __all__ = ["EMState", "e_step", "em", "m_step"]
 
 COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
 DIAGONAL_TYPES = ("diag", "spherical")
+MOST_ENTRIES = 20_000_000  # in all the covariance matrices together
 TINY = 1e-300  # stands in for a count of 0
 
 
@@ -31,7 +32,13 @@ class EMState(NamedTuple):
 
 
 def e_step(X: ArrayLike, mixture: HasLogJoint) -> tuple[Floats, Floats]:
-    """The responsibilities, (n, K), and the log-density of each point, (n,)."""
+    """The responsibilities, (n, K), and the log-density of each point, (n,).
+
+    >>> from mlnotes.latent import Mixture
+    >>> pair = Mixture(np.array([0.5, 0.5]), np.array([[-1.0], [1.0]]), np.ones((2, 1, 1)))
+    >>> e_step([[0.0]], pair)[0]
+    array([[0.5, 0.5]])
+    """
     log_joint = mixture.log_joint(X)
     top = log_joint.max(axis=1, keepdims=True)
     joint = np.exp(log_joint - top)  # each row peaks at 1, so never 0 / 0
@@ -40,7 +47,11 @@ def e_step(X: ArrayLike, mixture: HasLogJoint) -> tuple[Floats, Floats]:
 
 
 def m_step(X: ArrayLike, r: Floats, diagonal: bool = False) -> Mixture:
-    """Fit each component to all the points, weighted by its column of `r`."""
+    """Fit each component to all the points, weighted by its column of `r`.
+
+    >>> m_step([[0], [2], [9]], np.array([[1, 0], [1, 0], [0, 1]])).means.ravel()
+    array([1., 9.])
+    """
     X = np.asarray(X)
     counts = np.maximum(r.sum(axis=0), TINY)  # a component may be empty
     shares = (r / counts).T
@@ -83,7 +94,11 @@ def em(
 ) -> Iterator[EMState]:
     """The states of EM, without end. `floor` is added to each variance.
 
+    `covariance_type` is "full", "tied", "diag" or "spherical", and the first two are refused when
+    K d² exceeds 20 million. With a `prior`, EM climbs to a mode of the posterior.
+
     >>> from mlnotes.core import take
+    >>> from mlnotes.latent import Mixture
     >>> start = Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1)))
     >>> take(em([[9], [11]], start), 1)[-1].mixture
     Mixture(weights=array([1.]), means=array([[10.]]), covariances=array([[[1.]]]))
@@ -97,9 +112,11 @@ def em(
         mixture = maximize(X, r, covariance_type, floor, prior)
 
 
-def check_model(d: int, covariance_type: str, prior: MixturePrior | None) -> None:
+def check_model(K: int, d: int, covariance_type: str, prior: MixturePrior | None) -> None:
     if covariance_type not in COVARIANCE_TYPES:
         raise ValueError(f"covariance_type must be in {COVARIANCE_TYPES}, not {covariance_type!r}.")
+    if covariance_type not in DIAGONAL_TYPES and K * d * d > MOST_ENTRIES:
+        raise ValueError(f"{d} features are too many for {K} matrices. Use 'diag' covariances.")
     if prior is not None and not (isinstance(prior, MixturePrior) and len(prior.m) == d):
         raise ValueError(f"prior must be None or a MixturePrior for {d} feature(s).")
 
@@ -108,8 +125,8 @@ def _checked(
     X: ArrayLike, start: Mixture, covariance_type: str, prior: MixturePrior | None
 ) -> tuple[Floats, Mixture]:
     # In Fortran order NumPy's inner loops run along the n points, not the few features.
-    X = np.asarray_chkfinite(X, dtype=float, order="F")
-    weights, means, covariances = (np.asarray_chkfinite(part, float).copy() for part in start)
+    X = np.asfortranarray(check_floats(X, "X"))
+    weights, means, covariances = (check_floats(part, "The start").copy() for part in start)
     if X.ndim != 2:
         raise ValueError(f"X must have shape (n, d), not {X.shape}.")
     K, d = weights.size, X.shape[1]
@@ -119,5 +136,5 @@ def _checked(
         )
     if weights.min() < 0 or abs(weights.sum() - 1) > 1e-6:
         raise ValueError("The starting weights must be non-negative and sum to 1.")
-    check_model(d, covariance_type, prior)
+    check_model(K, d, covariance_type, prior)
     return X, Mixture(weights / weights.sum(), means, covariances)

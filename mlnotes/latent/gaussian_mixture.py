@@ -1,7 +1,6 @@
 """EM for Gaussian mixtures as a scikit-learn estimator: starts, stopping and restarts."""
 
 import warnings
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Self
 
@@ -11,8 +10,9 @@ from sklearn.base import BaseEstimator, DensityMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, Ints, Seed, check_count, check_number, take
+from mlnotes.core import Floats, Ints, Seed, centre, check_count, check_number, take
 from mlnotes.core.estimator_input import validate_data
+from mlnotes.latent.best_run import climb
 from mlnotes.latent.collapse import NEGLIGIBLE, Diagnosis, diagnose, spreads
 from mlnotes.latent.expectation_maximization import (
     DIAGONAL_TYPES,
@@ -30,7 +30,6 @@ __all__ = ["GaussianMixture"]
 
 LLOYD_STEPS = 20  # a start need not be polished
 SPARE_STARTS = 5  # tried only while every run so far has collapsed
-MOST_ENTRIES = 20_000_000  # in all the covariance matrices together
 LARGEST = 1e60  # beyond this, or below its reciprocal, squared distances may overflow
 
 
@@ -40,15 +39,18 @@ class _Run(NamedTuple):
     converged: bool
     diagnosis: Diagnosis
 
-    def merit(self) -> tuple[bool, float]:
-        return not self.diagnosis.collapsed, self.last.objective
+    def beats(self, other: "_Run", margin: float) -> bool:
+        if bool(self.diagnosis.collapsed) != bool(other.diagnosis.collapsed):
+            return not self.diagnosis.collapsed
+        return self.last.objective > other.last.objective + margin
 
 
 class GaussianMixture(DensityMixin, BaseEstimator):
-    """A mixture of normals, fitted by EM from a k-means start, or by MAP-EM given a `prior`.
+    """A mixture of normals, fitted by EM from k-means starts, or by MAP-EM given a `prior`.
 
     Parameters and attributes mean what they do in scikit-learn, with these differences.
 
+    - By default there are ten starts, since one often ends on a lower summit.
     - `tol`, the change in mean log-likelihood at which EM stops, is far smaller by default, and
       `max_iter` larger, because EM can crawl for a long time before it climbs again.
     - `reg_covar=None` adds a negligible share of each feature's own spread to its variance, and
@@ -97,8 +99,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         X = self._validate(X, reset=True)
         K, n_init = self._check_parameters(*X.shape)
         kind = self.covariance_type
-        origin = X.mean(axis=0)  # centred, so that a large offset costs no digits
-        X = X - origin
+        X, origin = centre(X)  # so that a large offset costs no digits
         prior = replace(self.prior, m=self.prior.m - origin) if self.prior else None
         spread = spreads(X)
         if spread.min() < 1 / LARGEST:
@@ -109,18 +110,24 @@ class GaussianMixture(DensityMixin, BaseEstimator):
 
         rng = np.random.default_rng(self.random_state)
         best: _Run | None = None
+        least_gain, heights = self.tol * len(X), [np.inf]
         # Given means leave nothing to chance, so a second start would repeat the first.
         for attempt in range(n_init + SPARE_STARTS if self.means_init is None else 1):
             if attempt >= n_init and best and not best.diagnosis.collapsed:
                 break
             start = self._start(X, K, origin, spread, floor, prior, rng)
             try:
-                last, steps, converged = self._drain(em(X, start, kind, floor, prior))
+                first = next(states := em(X, start, kind, floor, prior))
+                if min(abs(first.objective - height) for height in heights) < 1e-12 * len(X):
+                    continue  # k-means has found the same clusters again
+                heights.append(first.objective)
+                last, steps, converged = climb(first, states, least_gain, int(self.max_iter))
             except np.linalg.LinAlgError as error:  # a collapse that no floor caught
                 failure = error
                 continue
             run = _Run(last, steps, converged, diagnose(X, last, kind, floor, spread, prior))
-            best = max(best or run, run, key=_Run.merit)
+            if best is None or run.beats(best, least_gain):
+                best = run
         if best is None:
             raise failure
 
@@ -185,11 +192,9 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         check_number(self.tol, "tol", at_least=0)
         if self.reg_covar is not None:
             check_number(self.reg_covar, "reg_covar", at_least=0)
-        check_model(d, self.covariance_type, self.prior)
+        check_model(K, d, self.covariance_type, self.prior)
         if n < K:
             raise ValueError(f"n_components={K} is more than n_samples={n}.")
-        if self.covariance_type not in DIAGONAL_TYPES and K * d * d > MOST_ENTRIES:
-            raise ValueError(f"{d} features are too many for {K} matrices. Use 'diag' covariances.")
         return K, n_init
 
     def _start(
@@ -235,13 +240,6 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         if value.shape != shape or not np.isfinite(value).all():
             raise ValueError(f"{name} must hold finite numbers in the shape {shape}.")
         return value
-
-    def _drain(self, states: Iterator[EMState]) -> tuple[EMState, int, bool]:
-        state, steps, converged = next(states), 0, False
-        while steps < self.max_iter and not converged:
-            before, state, steps = state.objective, next(states), steps + 1
-            converged = abs(state.objective - before) < self.tol * len(state.responsibilities)
-        return state, steps, converged
 
     def _keep(self, run: _Run, origin: Floats) -> None:
         mixture = run.last.mixture

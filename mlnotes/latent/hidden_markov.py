@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, Ints, Seed, check_count, check_floats
 from mlnotes.latent.distribution_rows import check_rows, shares
-from mlnotes.latent.trellis import Total, largest, log_sum, sweep
+from mlnotes.latent.kmeans import first_true_row
+from mlnotes.latent.trellis import MOST_PAIRED, Dot, dot, log_dot, max_dot, scan, shrink
 
 __all__ = [
     "HMM",
@@ -26,10 +27,18 @@ __all__ = [
 
 GAP = -1  # the code of a missing observation
 MOST_SYMBOLS = 1_000_000
+MOST_ENTRIES = 50_000_000  # in a table with a row for each state
 BLOCK_ENTRIES = 40_000  # of the step matrices held at one time
 
 
 class HMM(NamedTuple):
+    """A hidden Markov model with K states and M symbols. Each row of each table sums to 1.
+
+    >>> alternating = HMM([1, 0], [[0, 1], [1, 0]], [[1, 0, 0], [0, 0, 1]])
+    >>> alternating.sample(4, seed=0)
+    (array([0, 2, 0, 2]), array([0, 1, 0, 1]))
+    """
+
     initial: Floats  # π, (K,)
     transition: Floats  # A, (K, K), from the row's state to the column's
     emission: Floats  # B, (K, M), from the row's state to the column's symbol
@@ -69,26 +78,32 @@ class Trellis:
     """A model laid along the data, as one matrix for each time: log A[j, k] + log B[k, x_t]."""
 
     def __init__(self, model: HMM, x: Ints, is_first: np.ndarray) -> None:
+        self.K, self.M = model.emission.shape
+        check_size(self.K, self.M, len(x))
+        self.x, self.is_first = x, is_first
         with np.errstate(divide="ignore"):
             self.log_initial, self.log_A, log_B = map(np.log, model)
-        self.x, self.is_first = x, is_first
-        self.K, self.M = log_B.shape
         # A gap picks the added last column, and so favours no state.
-        self.evidence = np.column_stack([log_B, np.zeros(self.K)]).take(x, axis=1)
+        self.log_B = np.column_stack([log_B, np.zeros(self.K)])
         size = max(1, BLOCK_ENTRIES // self.K**2)
         self.blocks = [slice(t, min(t + size, len(x))) for t in range(0, len(x), size)]
 
     def steps(self, block: slice) -> Floats:
-        evidence, first = self.evidence[:, block], np.flatnonzero(self.is_first[block])
-        steps = self.log_A[:, :, None] + evidence
-        # A new sequence starts from π, wherever the last one ended.
-        steps[:, :, first] = self.log_initial[:, None] + evidence[:, first]
+        evidence, first = self.log_B.take(self.x[block], axis=1), self.is_first[block].nonzero()[0]
+        if self.K > MOST_PAIRED:  # the same numbers, with each time's together in memory
+            steps = np.add(self.log_A, evidence.T[:, None].copy()).transpose(1, 2, 0)
+        else:
+            steps = self.log_A[:, :, None] + evidence
+        if first.size:  # a new sequence starts from π, wherever the last one ended
+            steps[:, :, first] = self.log_initial[:, None] + evidence[:, first]
         return steps
 
-    def forward(self, total: Total) -> Floats:
+    def forward(self, times: Dot) -> Floats:
         """log α, (K, T + 1). Column 0 is a dummy state before the first observation."""
-        dummy = np.where(np.arange(self.K) == 0, 0, -np.inf)
-        log_alpha = sweep(dummy, map(self.steps, self.blocks), total)
+        log_alpha = np.empty((self.K, len(self.x) + 1))
+        log_alpha[:, 0] = np.where(np.arange(self.K) == 0, 0, -np.inf)
+        for block in self.blocks:
+            log_alpha[:, 1:][:, block] = scan(log_alpha[:, block.start], self.steps(block), times)
         if log_alpha[:, -1].max() == -np.inf:
             t = np.argmax(log_alpha.max(axis=0) == -np.inf) - 1
             raise ValueError(
@@ -97,38 +112,67 @@ class Trellis:
             )
         return log_alpha
 
-    def backward(self) -> Floats:
-        """log β, (K, T + 1): the same sweep, through the transposed steps in reverse."""
-        blocks = (self.steps(block).swapaxes(0, 1)[:, :, ::-1] for block in self.blocks[::-1])
-        return sweep(np.zeros(self.K), blocks, log_sum)[:, ::-1]
-
     def posterior(self) -> HMMPosterior:
-        log_alpha, log_beta = self.forward(log_sum), self.backward()
-        before, alpha, beta = log_alpha[:, :-1], log_alpha[:, 1:], log_beta[:, 1:]
-        gamma, moves = normalized(alpha + beta), np.zeros(self.K**2)
-        for block in self.blocks:
-            log_xi = before[:, None, block] + self.steps(block) + beta[:, block]
-            moves += normalized(log_xi.reshape(self.K**2, -1)) @ ~self.is_first[block]
+        """Filter forwards, then hand each state's probability back to the states before it.
+
+        This gives the same γ and ξ as β does. It only ever shares out a total of 1, so it needs
+        no logarithms.
+        """
+        log_alpha = self.forward(log_dot)
+        filtered = normalized(log_alpha)
+        gamma, moves = filtered.copy(), np.zeros((self.K, self.K))
+        for block in self.blocks[::-1]:
+            came_from = normalized(log_alpha[:, None, block] + self.steps(block))  # p(j | k, past)
+            backwards = came_from.swapaxes(0, 1)[:, :, ::-1]
+            gamma[:, block] = scan(gamma[:, block.stop], backwards, dot)[:, ::-1]
+            moves += np.einsum(
+                "jkt,kt->jk", came_from, gamma[:, 1:][:, block] * ~self.is_first[block]
+            )
+        gamma = gamma[:, 1:] / gamma[:, 1:].sum(axis=0)
         emissions = [np.bincount(self.x - GAP, row, self.M + 1)[1:] for row in gamma]
         return HMMPosterior(
-            filtered=normalized(alpha).T,
+            filtered=filtered[:, 1:].T,
             smoothed=gamma.T,
             starts=gamma[:, self.is_first].sum(axis=1),
-            moves=moves.reshape(self.K, self.K),
+            moves=moves,
             emissions=np.array(emissions),
-            log_likelihood=float(log_sum(alpha[:, -1])),
+            log_likelihood=float(np.logaddexp.reduce(log_alpha[:, -1])),
         )
+
+    def best_path(self) -> tuple[float, Ints]:
+        """Find the best way to reach each state, then follow the best of all back to its start."""
+        delta, path = self.forward(max_dot), np.empty(len(self.x), dtype=np.intp)
+        state = int(delta[:, -1].argmax())
+        if self.K > MOST_PAIRED:  # a table of every state's predecessor would go mostly unread
+            for t in reversed(range(len(path))):
+                path[t] = state
+                moves = 0 if self.is_first[t] else self.log_A[:, state]
+                state = int((delta[:, t] + moves).argmax())
+        else:
+            for block in self.blocks[::-1]:
+                ways = delta[:, None, block] + self.steps(block)
+                came_from = first_true_row(ways == ways.max(axis=0)).T.astype(np.uint8).tobytes()
+                back = bytearray([state])  # Python reads bytes much faster than arrays
+                for row in range(len(came_from) - self.K, -1, -self.K):
+                    back.append(state := came_from[row + state])
+                path[block] = back[-2::-1]
+        return float(delta[:, -1].max()), path
 
 
 def normalized(logs: Floats) -> Floats:
-    """The distributions, one in each column, that are proportional to exp(logs)."""
-    weights = np.exp(logs - logs.max(axis=0))
-    return weights / weights.sum(axis=0)
+    """The distributions, one in each column, proportional to exp(logs). Zeros stay zeros."""
+    weights, _ = shrink(logs)
+    weights /= np.maximum(weights.sum(axis=0), 1)
+    return weights
 
 
 def forward_backward(x: ArrayLike, model: HMM, lengths: ArrayLike | None = None) -> HMMPosterior:
     """What the symbols `x` say about the hidden states.
 
+    Symbols are whole numbers from 0, with NaN for a gap. Several sequences are given end to end,
+    with their `lengths`. States times observations may be at most 50 million.
+
+    >>> from mlnotes.latent import HMM
     >>> umbrella = HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.8, 0.2], [0.1, 0.9]])
     >>> forward_backward([1, 1], umbrella).filtered[:, 1].round(3)
     array([0.818, 0.883])
@@ -137,20 +181,26 @@ def forward_backward(x: ArrayLike, model: HMM, lengths: ArrayLike | None = None)
 
 
 def viterbi(x: ArrayLike, model: HMM, lengths: ArrayLike | None = None) -> tuple[float, Ints]:
-    """The greatest log p(x, z), and a path z that has it."""
-    trellis = lay_out(x, model, lengths)
-    delta = trellis.forward(largest)
-    state, path = int(delta[:, -1].argmax()), []
-    for block in trellis.blocks[::-1]:
-        came_from = (delta[:, None, block] + trellis.steps(block)).argmax(axis=0).tolist()
-        for t in reversed(range(block.stop - block.start)):
-            path.append(state)
-            state = came_from[state][t]
-    return float(delta[:, -1].max()), np.array(path[::-1], dtype=np.intp)
+    """The greatest log p(x, z), and a path z that has it.
+
+    The arguments are those of `forward_backward`.
+
+    >>> from mlnotes.latent import HMM
+    >>> umbrella = HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.8, 0.2], [0.1, 0.9]])
+    >>> viterbi([1, 1, 0, 1], umbrella)[1]
+    array([1, 1, 0, 1])
+    """
+    return lay_out(x, model, lengths).best_path()
 
 
 def baum_welch_m_step(posterior: HMMPosterior, old: HMM) -> HMM:
-    """Turn each row of expected counts into shares. A row with none stays as it was."""
+    """Turn each row of expected counts into shares. A row with none stays as it was.
+
+    >>> from mlnotes.latent import HMM, forward_backward
+    >>> coin = HMM(np.ones(1), np.ones((1, 1)), np.full((1, 2), 0.5))
+    >>> baum_welch_m_step(forward_backward([0, 1, 1, 1], coin), coin).emission
+    array([[0.25, 0.75]])
+    """
     return HMM(
         shares(posterior.starts, old.initial),
         shares(posterior.moves, old.transition),
@@ -161,7 +211,17 @@ def baum_welch_m_step(posterior: HMMPosterior, old: HMM) -> HMM:
 def baum_welch(
     x: ArrayLike, start: HMM, lengths: ArrayLike | None = None
 ) -> Iterator[BaumWelchState]:
-    """The states of EM for a hidden Markov model, without end."""
+    """The states of EM for a hidden Markov model, without end.
+
+    `x` and `lengths` are as for `forward_backward`. A zero in `start` stays zero.
+
+    >>> from mlnotes.core import take
+    >>> from mlnotes.latent import HMM
+    >>> umbrella = HMM([0.5, 0.5], [[0.7, 0.3], [0.3, 0.7]], [[0.8, 0.2], [0.1, 0.9]])
+    >>> take(baum_welch([0, 0, 0, 1, 1, 1], umbrella), 50)[-1].model.transition.round(2)
+    array([[0.67, 0.33],
+           [0.  , 1.  ]])
+    """
     model = check_hmm(start)
     symbols, is_first = check_sequences(x, lengths, model.emission.shape[1])
     while True:
@@ -173,6 +233,14 @@ def baum_welch(
 def lay_out(x: ArrayLike, model: HMM, lengths: ArrayLike | None) -> Trellis:
     model = check_hmm(model)
     return Trellis(model, *check_sequences(x, lengths, model.emission.shape[1]))
+
+
+def check_size(K: int, M: int, T: int) -> None:
+    if K * max(K, M, T) > MOST_ENTRIES:
+        raise ValueError(
+            f"{K} states are too many for {T} observations of {M} symbols: a table would have "
+            f"over {MOST_ENTRIES:,} entries."
+        )
 
 
 def check_hmm(model: HMM) -> HMM:
@@ -195,13 +263,15 @@ def check_sequences(
             "with np.unique(x, return_inverse=True), and join sequences and give their lengths."
         ) from None
     gaps = np.isnan(values)
-    known = check_floats(np.where(gaps, 0, values), "x", ndim=1, at_least=0)
-    if known.max() >= M or (known != np.rint(known)).any():
+    values[gaps] = 0  # in our own copy
+    known = check_floats(values, "x", ndim=1, at_least=0)
+    if known.max() >= M or ((symbols := known.astype(np.intp)) != known).any():
         raise ValueError(f"Each symbol must be a whole number from 0 to {M - 1}.")
+    symbols[gaps.ravel()] = GAP
     T = len(known)
     sizes = check_floats([T] if lengths is None else lengths, "lengths", ndim=1, at_least=1)
     if sizes.sum() != T or (sizes % 1).any():
         raise ValueError(f"lengths must be whole numbers that sum to {T}, the number of symbols.")
     is_first = np.zeros(T, dtype=bool)
     is_first[(sizes.cumsum() - sizes).astype(np.intp)] = True
-    return np.where(gaps.ravel(), GAP, known.astype(np.intp)), is_first
+    return symbols, is_first

@@ -21,7 +21,13 @@ class Buffet(NamedTuple):
 
 
 def serve_customers(alpha: float, seed: Seed = None) -> Iterator[Buffet]:
-    """The untouched buffet, then the buffet after each customer, without end."""
+    """The untouched buffet, then the buffet after each customer, without end.
+
+    >>> from mlnotes.core import take
+    >>> first = take(serve_customers(alpha=3, seed=0), 1)[-1]
+    >>> bool(first.plate.all())  # every dish so far is on the first plate
+    True
+    """
     alpha = check_number(alpha, "alpha", above=0, at_most=MAX_ALPHA)
     rng = np.random.default_rng(seed)
     m = np.zeros(0, dtype=np.intp)
@@ -34,7 +40,13 @@ def serve_customers(alpha: float, seed: Seed = None) -> Iterator[Buffet]:
 
 
 def feature_matrix(states: Sequence[Buffet]) -> NDArray[np.bool_]:
-    """The matrix Z of a finite run, with a row for each customer and a column for each dish."""
+    """The matrix Z of a finite run, with a row for each customer and a column for each dish.
+
+    >>> from mlnotes.core import take
+    >>> from mlnotes.latent import serve_customers
+    >>> len(feature_matrix(take(serve_customers(alpha=3, seed=0), 5)))
+    5
+    """
     if isinstance(states, Iterator):
         raise TypeError("A buffet never ends: pass a list, such as take(serve_customers(2), 10).")
     plates = [state.plate for state in states if state.plate is not None]

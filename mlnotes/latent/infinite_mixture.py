@@ -48,13 +48,25 @@ class Tables(NamedTuple):
 
 
 def tables_of(X: Floats, labels: Ints) -> Tables:
-    """Count and add the rows of each cluster 0, ..., K - 1. Rows labelled -1 are left out."""
-    members = labels == np.arange(labels.max(initial=STANDING) + 2)[:, None]
-    return Tables(members.sum(axis=1, dtype=float), members @ X)
+    """Count and add the rows of each cluster 0, ..., K - 1. Rows labelled -1 are left out.
+
+    >>> tables_of(np.array([[1.0], [2.0], [7.0]]), np.array([0, 0, 1])).sums.ravel()
+    array([3., 7., 0.])
+    """
+    seated, K = labels != STANDING, labels.max(initial=STANDING) + 1
+    sums = np.zeros((K + 1, X.shape[1]))
+    np.add.at(sums, labels[seated], X[seated])
+    return Tables(np.bincount(labels[seated], minlength=K + 1).astype(float), sums)
 
 
 def reseating_log_weights(x: Floats, tables: Tables, model: ClusterModel, alpha: float) -> Floats:
-    """Size times predictive density, in logs. The empty table has size α."""
+    """Size times predictive density, in logs. The empty table has size α.
+
+    >>> from mlnotes.latent import NormalClusters, tables_of
+    >>> tables = tables_of(np.zeros((3, 1)), np.zeros(3, dtype=int))
+    >>> np.exp(reseating_log_weights(np.zeros(1), tables, NormalClusters(0, 1, 1), 1)).round(2)
+    array([1.07, 0.28])
+    """
     popularity = tables.sizes.copy()
     popularity[-1] = alpha
     return np.log(popularity) + model.log_predictive(x, *tables)
@@ -63,7 +75,13 @@ def reseating_log_weights(x: Floats, tables: Tables, model: ClusterModel, alpha:
 def reseat_all(
     X: Floats, labels: Ints, model: ClusterModel, alpha: float, choose: Callable[[Floats], int]
 ) -> Ints:
-    """One sweep: each point gets up, and sits where `choose(log_weights)` says."""
+    """One sweep: each point gets up, and sits where `choose(log_weights)` says.
+
+    >>> from mlnotes.latent import NormalClusters
+    >>> X, apart = np.array([[0.0], [0.1], [9.0]]), np.arange(3)
+    >>> reseat_all(X, apart, NormalClusters(0, 10, 1), 1, choose=np.argmax)
+    array([0, 0, 1])
+    """
     z = labels.copy()
     tables = tables_of(X, z)
     for i, x in enumerate(X):
@@ -94,7 +112,7 @@ def collapsed_gibbs(
     Clusters are numbered from 0 in order of first appearance, so equal partitions have equal
     labels. With no `start`, the points enter an empty restaurant one by one.
 
-    >>> from mlnotes.latent.normal_clusters import NormalClusters
+    >>> from mlnotes.latent import NormalClusters
     >>> next(collapsed_gibbs([0, 0.1, 50, 50.1], NormalClusters(25, 100, 0.1), 1, seed=0))
     array([0, 0, 1, 1])
     """
@@ -120,7 +138,12 @@ def collapsed_gibbs(
 def predictive_density(
     points: ArrayLike, X: ArrayLike, labels: ArrayLike, model: ClusterModel, alpha: float
 ) -> Floats:
-    """The density of a new observation at each of `points`, given one partition of X."""
+    """The density of a new observation at each of `points`, given one partition of X.
+
+    >>> from mlnotes.latent import NormalClusters
+    >>> predictive_density([0, 3], [0, 0], [0, 0], NormalClusters(0, 1, 1), alpha=1).round(3)
+    array([0.324, 0.018])
+    """
     check_same_order(X, labels)
     points, X = _rows(points, "points"), _rows(X, "X")
     alpha = check_number(alpha, "alpha", above=0)
@@ -134,7 +157,7 @@ def predictive_density(
 def partition_posterior(X: ArrayLike, model: ClusterModel, alpha: float) -> tuple[Ints, Floats]:
     """Every partition of at most 10 points, as rows of labels, and its posterior probability.
 
-    >>> from mlnotes.latent.normal_clusters import NormalClusters
+    >>> from mlnotes.latent import NormalClusters
     >>> partitions, probabilities = partition_posterior([0, 0], NormalClusters(0, 1, 1), 1)
     >>> partitions.tolist(), probabilities.round(3)
     ([[0, 0], [0, 1]], array([0.536, 0.464]))

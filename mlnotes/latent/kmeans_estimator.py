@@ -22,7 +22,6 @@ from mlnotes.latent.kmeans import LARGEST, LloydState, assign, check_points, kme
 
 __all__ = ["KMeans"]
 
-MOST_DISTANCES = 200_000_000  # n K, which are all held at once
 SMALLEST = 1e-140  # below this, squared distances round to zero
 
 
@@ -70,12 +69,10 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         tol = check_number(self.tol, "tol", at_least=0)
         if len(X) < K:
             raise ValueError(f"n_clusters={K} is more than n_samples={len(X)}.")
-        if len(X) * K > MOST_DISTANCES:
-            raise ValueError(f"{len(X)} points are too many for {K} clusters. Fit a sample.")
         # Measure from a typical point, so that a large offset costs the means no digits.
         origin = np.median(X[:: 1 + len(X) // 100], axis=0)
         centred = X - origin
-        if 0 < np.abs(centred).max() < SMALLEST:
+        if 0 < max(centred.max(), -centred.min()) < SMALLEST:
             raise ValueError("X varies too little for its distances to be squared. Rescale it.")
         least_shift = tol * centred.var(axis=0).mean() if tol else 0.0
 

@@ -14,6 +14,12 @@ __all__ = ["LatentClassState", "LatentClasses", "latent_class_em", "latent_class
 
 
 class LatentClasses(NamedTuple):
+    """Naive Bayes for features that are 0 or 1, with K classes that are never seen.
+
+    >>> LatentClasses([0.5, 0.5], [[0.9], [0.3]]).infer([[1]])[0]
+    array([[0.75, 0.25]])
+    """
+
     weights: Floats  # (K,), the probability of each class
     probabilities: Floats  # (K, d), that feature j is 1 in class k
 
@@ -48,7 +54,11 @@ class LatentClassState(NamedTuple):
 
 
 def latent_class_m_step(X: ArrayLike, expected: ArrayLike, alpha: float = 0.0) -> LatentClasses:
-    """Fit naive Bayes as if row i had been seen `expected[i, k]` times in class k."""
+    """Fit naive Bayes as if row i had been seen `expected[i, k]` times in class k.
+
+    >>> latent_class_m_step([[1], [0]], expected=[[3, 0], [1, 4]]).probabilities.ravel()
+    array([0.75, 0.  ])
+    """
     expected = np.asarray(expected, dtype=float)
     n_k = expected.sum(axis=0)
     n_kj = expected.T @ np.asarray(X)
@@ -66,6 +76,7 @@ def latent_class_em(
     `alpha` is a pseudo-count, added to the ones and to the zeros of each feature in each class.
 
     >>> from mlnotes.core import take
+    >>> from mlnotes.latent import LatentClasses
     >>> start = LatentClasses([0.5, 0.5], [[0.6, 0.6], [0.4, 0.4]])
     >>> take(latent_class_em([[1, 1], [0, 0]], start, counts=[3, 1]), 50)[-1].classes.weights
     array([0.75, 0.25])

@@ -16,6 +16,13 @@ LOG_2PI = np.log(2 * np.pi)
 
 
 class Mixture(NamedTuple):
+    """K normal distributions in d dimensions, and the probability of each. Pass arrays.
+
+    >>> standard = Mixture(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1)))
+    >>> np.exp(standard.log_joint([[0.0]])).round(4)
+    array([[0.3989]])
+    """
+
     weights: Floats  # (K,)
     means: Floats  # (K, d)
     covariances: Floats  # (K, d, d), or (K, d) for diagonal matrices

@@ -1,5 +1,6 @@
 """Non-negative matrix factorization: minimize ||X - W H||² over W >= 0 and H >= 0."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -16,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
 from mlnotes.core.estimator_input import validate_data
+from mlnotes.latent.kmeans import blocks
 
 __all__ = ["NMF", "coordinate_update", "multiplicative_update", "nmf_steps"]
 
@@ -29,13 +31,23 @@ class Parts(NamedTuple):
 
 
 def multiplicative_update(H: Floats, WtX: Floats, WtW: Floats) -> Floats:
-    """Scale each entry by the ratio of the two sides of its gradient."""
+    """Scale each entry by the ratio of the two sides of its gradient.
+
+    >>> multiplicative_update(np.ones((1, 2)), np.array([[2.0, 6.0]]), np.array([[2.0]]))
+    array([[1., 3.]])
+    """
     fitted = WtW @ H
     return np.divide(H * WtX, fitted, out=H.copy(), where=fitted > 0)
 
 
 def coordinate_update(H: Floats, WtX: Floats, WtW: Floats) -> Floats:
-    """Give each row of H in turn its best non-negative value."""
+    """Give each row of H in turn its best non-negative value.
+
+    `WtX` is WᵀX and `WtW` is WᵀW. Pass this to `nmf_steps` as its `update`.
+
+    >>> coordinate_update(np.ones((1, 2)), np.array([[2.0, 6.0]]), np.array([[2.0]]))
+    array([[1., 3.]])
+    """
     H = H.copy()
     for k in np.flatnonzero(WtW.diagonal()):
         H[k] = np.maximum(H[k] + (WtX[k] - WtW[k] @ H) / WtW[k, k], 0)
@@ -45,19 +57,43 @@ def coordinate_update(H: Floats, WtX: Floats, WtW: Floats) -> Floats:
 def nmf_steps(
     X: ArrayLike, W: ArrayLike, H: ArrayLike, update: Update = multiplicative_update
 ) -> Iterator[Parts]:
-    """Update W and then H. Transposing the problem swaps their roles."""
-    X = check_floats(X, "X", ndim=2, at_least=0)
-    W = check_floats(W, "W", ndim=2, at_least=0)
-    H = check_floats(H, "H", ndim=2, at_least=0)
+    """Update W and then H. Transposing the problem swaps their roles.
+
+    >>> from mlnotes.core import take
+    >>> W, H = take(nmf_steps([[1, 2], [3, 6]], [[1], [1]], [[1, 1]]), 1)[-1]
+    >>> (W @ H).round(3).tolist()
+    [[1.0, 2.0], [3.0, 6.0]]
+    """
+    X, W, H = _checked(X, W, H)
     while True:
         yield Parts(W, H)
         W = update(W.T, H @ X.T, H @ H.T).T
         H = update(H, W.T @ X, W.T @ W)
 
 
+def _checked(X: ArrayLike, W: ArrayLike, H: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    X = check_floats(X, "X", ndim=2, at_least=0)
+    W = check_floats(W, "W", ndim=2, at_least=0)
+    H = check_floats(H, "H", ndim=2, at_least=0)
+    if (len(W), H.shape[1]) != X.shape or W.shape[1] != len(H):
+        raise ValueError(f"W {W.shape} times H {H.shape} must have the shape of X, {X.shape}.")
+    return X, W, H
+
+
 def _advance(X: Floats, parts: Parts, update: Update, steps: int = 10) -> tuple[Parts, float]:
     parts = next(islice(nmf_steps(X, *parts, update), steps, None))
-    return parts, float(np.linalg.norm(X - parts.W @ parts.H))
+    W, H = parts
+    return parts, math.hypot(*(np.linalg.norm(X[rows] - W[rows] @ H) for rows in blocks(X)))
+
+
+def _leaps(earlier: Parts, latest: Parts) -> Iterator[Parts]:
+    """Carry on the way that the last steps went, further and further.
+
+    Near a saddle the steps are tiny, but they point to the way down.
+    """
+    for reach in (4, 32, 256, 2048):
+        moved = (new + reach * (new - old) for old, new in zip(earlier, latest, strict=True))
+        yield Parts(*(np.maximum(factor, 0) for factor in moved))
 
 
 def _usefulness(W: Floats, H: Floats) -> Floats:
@@ -69,12 +105,13 @@ def _usefulness(W: Floats, H: Floats) -> Floats:
 
 def _reseedings(X: Floats, W: Floats, H: Floats) -> Iterator[Parts]:
     """Swap the least useful part, or any of little use, for what the worst-fitted row lacks."""
-    lacking = np.maximum(X - W @ H, 0)
-    gains = np.vecdot(lacking, lacking)
+    lacking = (np.maximum(X[rows] - W[rows] @ H, 0) for rows in blocks(X))
+    gains = np.concatenate([np.vecdot(block, block) for block in lacking])
+    worst = gains.argmax()
     uses = np.minimum(_usefulness(W, H), _usefulness(H.T, W.T))
     for k in np.flatnonzero(uses <= max(uses.min(), gains.max())):
         fresh = Parts(W.copy(), H.copy())
-        fresh.W[:, k], fresh.H[k] = 0, lacking[gains.argmax()]
+        fresh.W[:, k], fresh.H[k] = 0, np.maximum(X[worst] - W[worst] @ H, 0)
         yield fresh
 
 
@@ -83,8 +120,9 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     `solver` is "cd" for coordinate updates, or "mu" for multiplicative ones until they stall and
     coordinate ones after that. The fit stops when ten steps lower ||X - W H|| by less than the
-    share `tol`, even with the least useful part started afresh, or when that error is below `tol`
-    times the spread of X. It may be at a local minimum or a flat saddle, so compare starts.
+    share `tol`, even after leaps along their direction and with the least useful part started
+    afresh, or when that error is below `tol` times the spread of X. The minimum may be a local
+    one, so compare starts. A sparse X, or a factor larger than X, may have 100 million entries.
 
     >>> model = NMF(1, random_state=0)
     >>> model.inverse_transform(model.fit_transform([[1, 2], [3, 6]])).round(3)
@@ -117,10 +155,12 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         K = self.n_components_ = self._n_features_out = check_count(
             wanted, "n_components", at_least=1
         )
+        if K * max(n, d) > max(MAX_ENTRIES, X.size):
+            raise ValueError(f"{K} parts are too many for X of shape {n, d}. Lower n_components.")
         unit = X.max() or 1.0
         X = X / unit
         if min(n, d) <= K:  # X = X I or X = I X is already exact
-            self.components_ = np.eye(K, d) if d <= K else np.eye(K, n) @ X
+            self.components_ = np.eye(K, d) if d <= K else np.pad(X, [(0, K - n), (0, 0)])
             self.n_iter_, self.reconstruction_err_ = 1, 0.0
             return self
         rng, size = np.random.default_rng(self.random_state), 2 * np.sqrt(X.mean() / K)
@@ -135,25 +175,33 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         spread, size = np.linalg.norm(X - X.mean(axis=0)), np.linalg.norm(X)
         error, exact = np.inf, max(tol * spread, 1e-14 * size)
         for done in range(0, max_iter, 10):
-            self.n_iter_, before = min(done + 10, max_iter), error
+            self.n_iter_, before, earlier = min(done + 10, max_iter), error, parts
             parts, error = _advance(X, parts, update, self.n_iter_ - done)
             if error <= exact:
                 return parts.H, error
-            if before - error > tol * error or self.n_iter_ < done + 10:
-                continue
+            stalled = before - error <= tol * error and self.n_iter_ == done + 10
             if update is multiplicative_update:  # it also crawls where there is no minimum
-                update = coordinate_update
-            elif len(parts.H) == 1:
+                update = coordinate_update if stalled else update
+                continue
+            if not stalled and self.n_iter_ % 50:
+                continue
+            for leap in _leaps(earlier, parts):
+                if (trial := _advance(X, leap, update, 3))[1] >= error:
+                    break
+                parts, error = trial
+            if not stalled or before - error > tol * error:
+                continue
+            if len(parts.H) == 1:
                 return parts.H, error
-            elif spread <= size / 100:
+            if spread <= size / 100:
                 message = "NMF stalls when rows are so nearly equal. Subtract each column's least."
                 break
-            else:  # a part that is empty, or a copy of another, would stay so for ever
-                trials = (_advance(X, fresh, update) for fresh in _reseedings(X, *parts))
-                better = next((t for t in trials if t[1] < (1 - tol) * error), None)
-                if better is None:
-                    return parts.H, error
-                parts, error = better
+            # A part that is empty, or a copy of another, would stay so for ever.
+            fresh = (_advance(X, start, update) for start in _reseedings(X, *parts))
+            better = next((each for each in fresh if each[1] < (1 - tol) * error), None)
+            if better is None:
+                return parts.H, error
+            parts, error = better
         else:
             message = f"NMF did not converge in {max_iter} steps. Raise max_iter or tol."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)

@@ -23,6 +23,10 @@ def draw_from_urn(alpha: float, base: Base, seed: Seed = None) -> Iterator[Urn]:
     """The empty urn, then the urn after each draw, without end.
 
     `base` draws one value from G₀, as ``lambda rng: rng.normal()`` does.
+
+    >>> from mlnotes.core import take
+    >>> take(draw_from_urn(1e-9, lambda rng: rng.normal(), seed=0), 5)[-1].counts
+    array([5])
     """
     rng = np.random.default_rng(seed)
     atoms = np.zeros(0)

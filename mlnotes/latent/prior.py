@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from mlnotes.core import Floats, check_count, check_number
+from mlnotes.core import Floats, check_count, check_floats, check_number
 from mlnotes.latent.mixture import Mixture, stored_as
 
 __all__ = ["MixturePrior"]
@@ -17,6 +17,9 @@ class MixturePrior:
     """π ~ Dirichlet(α, ..., α), Σₖ ~ inverse-Wishart(ν, Ψ) and μₖ | Σₖ ~ N(m, Σₖ / κ).
 
     For tied, diagonal or spherical covariances the prior is this same density, restricted to them.
+
+    >>> MixturePrior.from_data([[0], [4]], n_components=2).Psi
+    array([1.])
     """
 
     m: Floats  # (d,)
@@ -27,7 +30,7 @@ class MixturePrior:
 
     def __post_init__(self) -> None:
         for name in ("m", "Psi"):
-            object.__setattr__(self, name, np.asarray_chkfinite(getattr(self, name), float).copy())
+            object.__setattr__(self, name, check_floats(getattr(self, name), name).copy())
         d = self.m.size
         if self.m.shape != (d,) or self.Psi.shape not in [(d,), (d, d)]:
             raise ValueError("m must have shape (d,), and Psi shape (d, d) or (d,).")
@@ -42,7 +45,7 @@ class MixturePrior:
 
         That expected covariance is Ψ / (ν - d - 1) at any `strength`; more holds Σₖ closer to it.
         """
-        X = np.asarray_chkfinite(X, dtype=float)
+        X = check_floats(X, "X")
         K = check_count(n_components, "n_components", at_least=1)
         strength = check_number(strength, "strength", above=0)
         if X.ndim != 2 or not np.ptp(X, axis=0).all():

@@ -16,10 +16,15 @@ from mlnotes.core import Floats, Ints, Seed, check_count, check_floats, check_nu
 __all__ = ["Factors", "Ratings", "als", "ridge_rows", "sgd", "sgd_step"]
 
 MAX_RANK = 100  # ALS holds a square matrix of this size for every row
+MOST_ENTRIES = 200_000_000  # in all of those matrices together
 
 
 class Ratings(NamedTuple):
-    """The observed entries of a table: `values[t]` is in `rows[t]` and `columns[t]`."""
+    """The observed entries of a table: `values[t]` is in `rows[t]` and `columns[t]`.
+
+    >>> Ratings.of([[5, np.nan], [np.nan, 2]]).values
+    array([5., 2.])
+    """
 
     rows: Ints
     columns: Ints
@@ -34,6 +39,8 @@ class Ratings(NamedTuple):
         table: Floats = np.ma.filled(np.ma.asarray(R, dtype=float), np.nan)
         if table.ndim != 2:
             raise ValueError(f"R must be a table, not of shape {table.shape}.")
+        if np.isinf(table).any():
+            raise ValueError("R has infinite entries. Mark a gap with NaN.")
         rows, columns = np.nonzero(~np.isnan(table))
         return cls(rows, columns, table[rows, columns], table.shape)
 
@@ -42,6 +49,12 @@ class Ratings(NamedTuple):
 
 
 class Factors(NamedTuple):
+    """The overall mean, and an offset and K factors for each row and each column.
+
+    >>> Factors(3.0, np.array([[0.5, 2.0]]), np.array([[-1.0, 1.0]])).predict([0], [0])
+    array([4.5])
+    """
+
     mean: float
     P: Floats  # (rows, 1 + K): b_i, then p_i
     Q: Floats  # (columns, 1 + K): c_j, then q_j
@@ -56,7 +69,12 @@ class Factors(NamedTuple):
 
 
 def ridge_rows(ratings: Ratings, mean: float, Q: Floats, alpha: float) -> Floats:
-    """The best P for this Q: a ridge regression for each row, on the columns that it rated."""
+    """The best P for this Q: a ridge regression for each row, on the columns that it rated.
+
+    >>> from mlnotes.latent import Ratings
+    >>> ridge_rows(Ratings.of([[4, 5, np.nan]]), mean=3, Q=np.zeros((3, 1)), alpha=1)
+    array([[1.]])
+    """
     i, j, r, shape = ratings
     rated = sparse.coo_array((np.ones(len(r)), (i, j)), shape)
     targets = sparse.coo_array((r - mean - Q[j, 0], (i, j)), shape)
@@ -68,9 +86,18 @@ def ridge_rows(ratings: Ratings, mean: float, Q: Floats, alpha: float) -> Floats
 
 
 def als(ratings: Ratings, rank: int, alpha: float, seed: Seed = None) -> Iterator[Factors]:
-    """Alternating least squares: the best P for Q, then the best Q for P."""
+    """Alternating least squares: the best P for Q, then the best Q for P.
+
+    The rank may be at most 100, and (rank + 1)² times the longer side at most 200 million.
+
+    >>> from mlnotes.core import take
+    >>> from mlnotes.latent import Ratings
+    >>> ratings = Ratings.of([[1, 2], [3, np.nan]])
+    >>> take(als(ratings, rank=0, alpha=0.01), 500)[-1].predict([1], [1]).round(1)
+    array([4.])
+    """
     alpha = check_number(alpha, "alpha", at_least=1e-6)  # or rounding could undo the penalty
-    mean, P, Q = _start(ratings, rank, np.random.default_rng(seed))
+    mean, P, Q = _start(ratings, _affordable(rank, ratings), np.random.default_rng(seed))
     while True:
         yield Factors(mean, P, Q)
         P = ridge_rows(ratings, mean, Q, alpha)
@@ -80,7 +107,12 @@ def als(ratings: Ratings, rank: int, alpha: float, seed: Seed = None) -> Iterato
 def sgd_step(
     p: Floats, q: Floats, target: Floats, p_share: Floats, q_share: Floats, rate: float
 ) -> tuple[Floats, Floats]:
-    """Step down the gradient of one rating's loss. Each row is another rating."""
+    """Step down the gradient of one rating's loss. Each row is another rating.
+
+    >>> one = np.array([[0.0, 1.0]])
+    >>> sgd_step(one, one, target=4, p_share=0, q_share=0, rate=0.1)[0]
+    array([[0.6, 1.6]])
+    """
     along_p, along_q = q.copy(), p.copy()  # the derivatives of the prediction
     along_p[:, 0] = along_q[:, 0] = 1
     error = (target - q[:, 0] - np.vecdot(p, along_p))[:, None]
@@ -93,7 +125,16 @@ def sgd_step(
 def sgd(
     ratings: Ratings, rank: int, alpha: float, rate: float, seed: Seed = None
 ) -> Iterator[Factors]:
-    """Stochastic gradient descent, one rating a step, with a state after each pass through them."""
+    """Stochastic gradient descent, one rating a step, with a state after each pass through them.
+
+    `rate` must suit the scale of the ratings, and a run that diverges is an error.
+
+    >>> from mlnotes.core import take
+    >>> from mlnotes.latent import Ratings
+    >>> ratings = Ratings.of([[1, 2], [3, np.nan]])
+    >>> take(sgd(ratings, rank=0, alpha=0, rate=0.1, seed=0), 99)[-1].predict([1], [1]).round(1)
+    array([4.])
+    """
     alpha, rate = check_number(alpha, "alpha", at_least=0), check_number(rate, "rate", above=0)
     rng = np.random.default_rng(seed)
     state = _start(ratings, rank, rng)
@@ -126,6 +167,12 @@ def _independent_batches(ratings: Ratings, rng: np.random.Generator) -> list[Int
         column_busy[j] |= first_free
         batches.setdefault(first_free.bit_length(), []).append(t)
     return [np.array(batch) for batch in batches.values()]
+
+
+def _affordable(rank: int, ratings: Ratings) -> int:
+    if max(ratings.shape) * (check_count(rank, "The rank") + 1) ** 2 > MOST_ENTRIES:
+        raise ValueError(f"Rank {rank} is too high for ALS on a table of shape {ratings.shape}.")
+    return rank
 
 
 def _start(ratings: Ratings, rank: int, rng: np.random.Generator) -> Factors:

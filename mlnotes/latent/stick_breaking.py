@@ -24,7 +24,13 @@ class StickSample(NamedTuple):
 
 
 def break_stick(alpha: float, base: Base, seed: Seed = None) -> Iterator[Stick]:
-    """The whole stick, then the pieces after each break, without end."""
+    """The whole stick, then the pieces after each break, without end.
+
+    >>> from mlnotes.core import take
+    >>> stick = take(break_stick(2, lambda rng: rng.normal(), seed=0), 5)[-1]
+    >>> len(stick.atoms), round(float(stick.weights.sum() + stick.rest), 9)
+    (5, 1.0)
+    """
     alpha = check_number(alpha, "alpha", above=0)
     rng = np.random.default_rng(seed)
     atoms, weights, rest = np.zeros(0), np.zeros(0), 1.0
@@ -42,6 +48,10 @@ def draw_from_stick(alpha: float, base: Base, seed: Seed = None) -> Iterator[Sti
 
     A draw that lands on the unbroken rest breaks off the next piece and takes that, so nothing
     is truncated. The counts and atoms have exactly the law of the Pólya urn's.
+
+    >>> from mlnotes.core import take
+    >>> int(take(draw_from_stick(2, lambda rng: rng.normal(), seed=0), 20)[-1].counts.sum())
+    20
     """
     rng = np.random.default_rng(seed)
     breaks = break_stick(alpha, base, rng)

@@ -1,53 +1,63 @@
-"""The recursion that forward, backward and Viterbi share: a vector times matrix after matrix.
+"""The recursion that filtering, smoothing and Viterbi share: a vector times matrix after matrix.
 
-Everything is a logarithm, so products are sums. Time runs along the last axis.
+They differ only in what "times" means. Time runs along the last axis.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TypeAlias
 
 import numpy as np
 
 from mlnotes.core import Floats
 
-Total: TypeAlias = Callable[[Floats], Floats]  # combines the alternatives along the first axis
+Dot: TypeAlias = Callable[[Floats, Floats], Floats]  # an inner product along the first axis
 
-MOST_PAIRED = 10  # with more states, K³ work for a pair costs more than a turn of the loop
+MOST_PAIRED = 14  # with more states, K³ work for a pair costs more than a turn of the loop
 
 
-def log_sum(terms: Floats) -> Floats:
-    """log Σ exp, several times quicker than SciPy's general version."""
-    top = terms.max(axis=0, initial=-1e300)  # finite, even if every term is log 0
-    shifted = terms - top
+def dot(a: Floats, b: Floats) -> Floats:
+    """Σ a b, for probabilities."""
+    return np.einsum("i...,i...->...", a, b)
+
+
+def max_dot(a: Floats, b: Floats) -> Floats:
+    """log max a b, from the logarithms of a and b."""
+    return np.maximum.reduce(a + b)
+
+
+def log_dot(a: Floats, b: Floats) -> Floats:
+    """log Σ a b, from the logarithms of a and b."""
+    if a.size + b.size < 300:  # one call, but a slow one for each term
+        return np.logaddexp.reduce(a + b)
+    (shrunk_a, top_a), (shrunk_b, top_b) = shrink(a), shrink(b)
+    sums = dot(shrunk_a, shrunk_b)
+    if sums.min() > 1e-280:  # so no term that matters has underflowed
+        return np.log(sums) + top_a + top_b
+    terms, top = shrink(a + b)
     with np.errstate(divide="ignore"):
-        return np.log(np.exp(shifted, out=shifted).sum(axis=0)) + top
+        return np.log(terms.sum(axis=0)) + top
 
 
-def largest(terms: Floats) -> Floats:
-    return terms.max(axis=0)
+def shrink(logs: Floats) -> tuple[Floats, Floats]:
+    """exp(logs - top) and top, the largest along the first axis: finite even if all are log 0."""
+    top = logs.max(axis=0, initial=-1e300)
+    shifted = logs - top
+    return np.exp(shifted, out=shifted), top
 
 
-def scan(vector: Floats, steps: Floats, total: Total) -> Floats:
+def scan(vector: Floats, steps: Floats, times: Dot) -> Floats:
     """The vector after each of the (K, K, T) `steps`, as (K, T)."""
     K, _, T = steps.shape
     after = np.empty((K, T))
-    if T < 4 or K > MOST_PAIRED:
+    if T < 8 or K > MOST_PAIRED:
         for t in range(T):
-            after[:, t] = vector = total(vector[:, None] + steps[:, :, t])
+            after[:, t] = vector = times(vector[:, None], steps[:, :, t])
         return after
     # Matrix products are associative: merge the steps in pairs, solve the problem of half the
     # length, then fill in the times between. Python makes log T calls in place of T.
     even, odd = steps[:, :, 0::2].copy(), steps[:, :, 1::2].copy()
-    pairs = total(even.swapaxes(0, 1)[:, :, None, : T // 2] + odd[:, None])
-    after[:, 1::2] = scan(vector, pairs, total)
+    pairs = times(even.swapaxes(0, 1)[:, :, None, : T // 2], odd[:, None])
+    after[:, 1::2] = scan(vector, pairs, times)
     before = np.concatenate([vector[:, None], after[:, 1:-1:2]], axis=1)
-    after[:, 0::2] = total(before[:, None] + even)
+    after[:, 0::2] = times(before[:, None], even)
     return after
-
-
-def sweep(vector: Floats, blocks: Iterable[Floats], total: Total) -> Floats:
-    """The vector itself, then `scan` over steps that come in blocks to bound the memory."""
-    parts = [vector[:, None]]
-    for steps in blocks:
-        parts.append(scan(parts[-1][:, -1], steps, total))
-    return np.concatenate(parts, axis=1)

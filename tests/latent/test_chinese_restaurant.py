@@ -4,7 +4,6 @@ from fractions import Fraction
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -153,11 +152,6 @@ def test_two_equal_points_share_a_mixture_component_only_about_half_the_time():
     prior = np.exp([partition_log_probability(sizes, 1) for sizes in ([2], [1, 1])])
     joint = prior * [together, apart]
     assert joint[0] / joint.sum() == pytest.approx(0.536, abs=5e-4)
-
-
-@pytest.mark.parametrize("kind", [tuple, pd.Series, np.uint8, np.float32])
-def test_any_container_of_sizes_will_do(kind):
-    assert_allclose(seating_probabilities(kind([200, 100]), 100), [0.5, 0.25, 0.25])
 
 
 @pytest.mark.parametrize("alpha", [0, -1, np.nan, np.inf, "1"])

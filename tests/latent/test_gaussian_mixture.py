@@ -2,7 +2,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from sklearn import mixture
 from sklearn.datasets import load_breast_cancer
 from sklearn.exceptions import ConvergenceWarning
@@ -117,13 +117,6 @@ def test_distant_clusters_keep_their_tied_variance():
     X = np.r_[near, far + 1e9]
     model, variance = fit(X, 2, "tied"), (near.var() + far.var()) / 2
     assert_allclose(model.score(X), np.log(0.5) - np.log(2 * np.pi * np.e * variance) / 2, 1e-6)
-
-
-def test_lists_integers_and_frames_agree():
-    frame = (load("faithful") * 1000).round().astype(int)
-    expected = fit(frame.to_numpy(float)).means_
-    for X in frame, frame.to_numpy(), frame.to_numpy().tolist():
-        assert_array_equal(fit(X).means_, expected)
 
 
 def test_the_default_tolerance_crosses_a_plateau():

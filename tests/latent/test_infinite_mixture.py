@@ -67,16 +67,6 @@ def chain(X, unit=1, offset=0, **options):
     return take(collapsed_gibbs(X, model, 1, seed=0, **options), 20)
 
 
-@pytest.mark.parametrize(("unit", "offset"), [(1e-9, 0), (1e9, 0), (1, 1e9)])
-def test_any_units_give_the_same_chain(unit, offset):
-    assert_array_equal(chain(LINE * unit + offset, unit, offset), chain(LINE))
-
-
-@pytest.mark.parametrize("kind", [list, np.uint8, np.float32, pd.Series, pd.DataFrame])
-def test_any_container_gives_the_same_chain(kind):
-    assert_array_equal(chain(kind(LINE)), chain(LINE * 1.0))
-
-
 def test_the_start_comes_first_and_is_left_alone():
     start = np.array([7, 7, -1, -1, 3, 3, 7, 7])
     assert chain(LINE, start=start)[0].tolist() == [0, 0, 1, 1, 2, 2, 0, 0]

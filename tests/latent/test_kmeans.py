@@ -73,3 +73,11 @@ def test_bad_points_are_named(X, cause):
         kmeans_plusplus(X, 2)
     with pytest.raises(ValueError, match=cause):
         next(lloyd(X, [[0], [1]]))
+
+
+def test_tight_clusters_in_many_dimensions_keep_their_small_distances():
+    rng = np.random.default_rng(0)
+    centers = 1e8 * rng.normal(size=(4, 50))
+    X = np.r_[centers[np.arange(40) % 4] + rng.normal(size=(40, 50)), 1e8 * np.eye(5, 50)]
+    expected = ((X[:, None] - centers) ** 2).sum(axis=2).min(axis=1)
+    assert_allclose(next(lloyd(X, centers)).distances, expected, rtol=1e-12)

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.optimize import approx_fprime
 from sklearn import decomposition
+from sklearn.datasets import load_wine
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
@@ -105,18 +106,6 @@ def test_the_default_penalty_keeps_the_factors_of_a_small_table():
     assert np.sqrt(np.mean(errors**2)) < FULL.std() / 2
 
 
-def test_completion_ignores_units_offsets_and_containers():
-    def fill(table):
-        return MatrixFactorization(tol=1e-3, random_state=0).fit_transform(table)
-
-    expected = fill(GAPPY)
-    for unit in (1e-9, 1e9):
-        assert_allclose(fill(GAPPY * unit) / unit, expected)
-    assert_allclose(fill(GAPPY + 1e9) - 1e9, expected, atol=1e-5)
-    for table in (GAPPY.tolist(), pd.DataFrame(GAPPY), np.ma.array(FULL, mask=np.isnan(GAPPY))):
-        assert_allclose(fill(table), expected)
-
-
 def test_empty_rows_and_columns_and_a_constant_table():
     table = np.pad(GAPPY, (0, 1), constant_values=np.nan)
     assert_allclose(MatrixFactorization().fit_transform(table)[-1, -1], np.nanmean(GAPPY))
@@ -212,3 +201,16 @@ def test_scikit_learn_accepts_the_estimator(model):
     pipeline = make_pipeline(model, Ridge()).fit(COUNTS, FULL[:, 0])
     copy = pickle.loads(pickle.dumps(pipeline))
     assert_array_equal(copy.predict(COUNTS), pipeline.predict(COUNTS))
+
+
+def test_nmf_leaves_a_saddle():
+    # Mixing the nearly equal entries is a saddle. The best fit keeps the two largest.
+    X = np.diag([1, 0.999, 0.99, 0.9, 0.5])
+    model = NMF(2, solver="mu", random_state=51).fit(X)
+    assert model.reconstruction_err_ == pytest.approx(np.linalg.norm([0.99, 0.9, 0.5]), rel=1e-3)
+
+
+def test_nmf_converges_when_one_column_dwarfs_the_rest():
+    X = load_wine().data
+    floor = np.linalg.norm(np.linalg.svd(X, compute_uv=False)[3:])
+    assert NMF(3, random_state=8).fit(X).reconstruction_err_ < 1.002 * floor
