@@ -12,7 +12,8 @@ from book._ext import notebooks, pages
 from book._ext.build import build, site_folder
 from tools import chromium, jupyterlab, reader
 
-PRESSES = 6  # for each control
+PRESSES = 6  # about so many for each explorer, and at least two for each control
+REST = 100  # ms between presses
 Moves = list[list[str]]  # the keys to press on each control
 
 # Resolves with the time from the next key press to the first frame that shows a new picture.
@@ -41,15 +42,15 @@ for name in {names!r}:
 """
 
 
-def keys_for(dial: reader.Dial) -> list[str]:
-    """Out from the default for half of the presses, and then back."""
+def keys_for(dial: reader.Dial, trips: int) -> list[str]:
+    """So many steps out from the default, and as many back."""
     if dial.kind == "checkbox":
-        return ["Space"] * PRESSES
+        return ["Space"] * 2 * trips
     less, more = ("ArrowLeft", "ArrowRight") if dial.kind == "range" else ("ArrowUp", "ArrowDown")
     below, above = dial.position(), dial.size - 1 - dial.position()
     out, back = (less, more) if below >= above else (more, less)
-    reach = min(PRESSES // 2, max(below, above))
-    return ([out] * reach + [back] * reach) * (PRESSES // (2 * reach))
+    reach = min(trips, max(below, above))
+    return ([out] * reach + [back] * reach) * (trips // reach)
 
 
 def time_presses(box: Locator, fields: list[Locator], moves: Moves) -> float:
@@ -59,38 +60,40 @@ def time_presses(box: Locator, fields: list[Locator], moves: Moves) -> float:
     for field, keys in zip(fields, moves, strict=True):
         field.focus()
         for key in keys:
-            box.page.wait_for_timeout(150)
+            box.page.wait_for_timeout(REST)
             box.evaluate(ARM, "img, .ml-panel")
             box.page.keyboard.press(key)
             times.append(box.page.evaluate("painted"))
     return median(time for time in times if time is not None)
 
 
-def time_section(browser: Browser, slug: str) -> dict[str, list[float]]:
+def time_section(
+    browser: Browser, server: jupyterlab.Server, folder: Path, slug: str
+) -> dict[str, list[float]]:
     moves: dict[str, Moves] = {}
     times: dict[str, list[float]] = {}
     with chromium.tab(browser) as (page, _):
         page.goto((site_folder() / f"book/{slug}.html").as_uri())
         for explorer in reader.explorers(page):
             name, dials = str(explorer.get_attribute("data-name")), reader.dials(explorer)
-            moves[name] = [keys_for(dial) for dial in dials]
+            moves[name] = [
+                keys_for(dial, max(1, round(PRESSES / 2 / len(dials)))) for dial in dials
+            ]
             times[name] = [time_presses(explorer, [dial.field for dial in dials], moves[name])]
 
     notebook = nbformat.reads(notebooks.generate(slug), as_version=4)
     notebook.cells.append(nbformat.v4.new_code_cell(STOCK_CELL.format(names=list(moves))))
-    with tempfile.TemporaryDirectory() as folder:
-        nbformat.write(notebook, Path(folder, "section.ipynb"))
-        with (
-            jupyterlab.serve(Path(folder)) as server,
-            chromium.tab(browser, server.address) as (page, _),
-        ):
-            shown = jupyterlab.open_notebook(page, server, "section.ipynb")
-            jupyterlab.run_all(page)
-            for selector in (".explorer", ".widget-interact"):
-                for index, name in enumerate(moves):
-                    box = shown.locator(selector).nth(index)
-                    box.scroll_into_view_if_needed()
-                    times[name].append(time_presses(box, jupyterlab.fields(box), moves[name]))
+    name = f"{slug.replace('/', '-')}.ipynb"
+    nbformat.write(notebook, folder / name)
+    with chromium.tab(browser, server.address) as (page, _):
+        shown = jupyterlab.open_notebook(page, server, name)
+        jupyterlab.run_all(page)
+        for selector in (".explorer", ".widget-interact"):
+            for index, name in enumerate(moves):
+                box = shown.locator(selector).nth(index)
+                box.scroll_into_view_if_needed()
+                times[name].append(time_presses(box, jupyterlab.fields(box), moves[name]))
+        page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
     return times
 
 
@@ -106,9 +109,15 @@ def compare_explorers(prefix: str) -> None:
     )
     print("|---|--:|--:|--:|--:|--:|")
     gains = []
-    with chromium.launch() as browser:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        jupyterlab.serve(Path(folder)) as server,
+        chromium.launch() as browser,
+    ):
         for slug in slugs:
-            for name, (site, live, stock) in time_section(browser, slug).items():
+            for name, (site, live, stock) in time_section(
+                browser, server, Path(folder), slug
+            ).items():
                 gains.append((stock / site, stock / live))
                 times = f"{site:.1f} | {live:.0f} | {stock:.0f}"
                 print(f"| {slug}: {name} | {times} | {_gains(*gains[-1])} |", flush=True)
