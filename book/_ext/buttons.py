@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from book._ext import notebooks, pages
-from book._ext.notebooks import github_repository
+from book._ext.repository import github_repository
 
 PUBLIC_BINDER = "https://mybinder.org"
 # Colab opens only what is on GitHub, so the workflow pushes the site's notebooks to this branch.

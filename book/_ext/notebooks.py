@@ -1,10 +1,6 @@
 """`make notebooks`: generate `notebooks/` from `book/`, leaving alone any that a reader changed."""
 
 import json
-import os
-import re
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterable
 from itertools import pairwise
@@ -15,8 +11,10 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from book._ext import citations, pages
+from book._ext.colab import COLAB_SET_UP
 from book._ext.fingerprint import digest
 from book._ext.plain_markdown import PlainMarkdown
+from book._ext.repository import github_repository
 
 START = "start-here"
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -40,75 +38,6 @@ The notebooks are yours to edit, and nothing in the project overwrites one that 
 Binder they vanish when you leave, so download any that you want to keep.
 
 [Notation](notation.ipynb) lists the symbols."""
-# The call's line has no spaces, so that ruff lets it be as long as the repository's name needs.
-COLAB_SET_UP = """\
-# @title Install mlnotes on Colab (elsewhere this cell does nothing)
-def _set_up_colab(source):
-    import subprocess
-    import sys
-    from importlib import invalidate_caches, metadata
-
-    if "google.colab" not in sys.modules:
-        return
-
-    def install(*arguments):
-        command = [sys.executable, "-m", "pip", "install", "--quiet", *arguments]
-        done = subprocess.run(command, capture_output=True, text=True)
-        if done.returncode:
-            raise RuntimeError(f"pip could not install {' '.join(arguments)}:\\n{done.stderr}")
-        invalidate_caches()
-
-    if not list(metadata.distributions(name="mlnotes")):
-        if not source:
-            raise RuntimeError(
-                "This copy of the notebook does not know where to get mlnotes. Open it with the "
-                "Colab button on the book's site, or give the book's repository in the last line "
-                'of this cell, as source="git+https://github.com/OWNER/NAME".'
-            )
-        install("--no-deps", f"mlnotes @ {source}")
-    # Its needs and those of its notebooks extra, but for two that Colab's own page relies on.
-    needs = [line.partition(";")[0] for line in metadata.requires("mlnotes")]
-    install(*(need for need in needs if not need.startswith(("ipython", "ipywidgets"))))
-
-    packages = {"sklearn": "scikit-learn", "PIL": "pillow"}
-    for name in {"matplotlib", "numpy", "pandas", "scipy", *packages} & sys.modules.keys():
-        if sys.modules[name].__version__ != metadata.version(packages.get(name, name)):
-            raise RuntimeError(
-                f"An older {name} is still loaded. Choose Runtime > Restart session, then Run all."
-            )
-
-    import ipywidgets
-    from google.colab import output
-
-    if ipywidgets.__version__.startswith("7."):  # lend it the two names that mlnotes uses from 8
-        kind = "application/vnd.jupyter.widget-view+json"
-        ipywidgets.Widget._repr_mimebundle_ = lambda widget, **_: {
-            kind: {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
-        }
-        ipywidgets.Play.playing = property(
-            lambda play: play._playing, lambda play, on: play.set_trait("_playing", on)
-        )
-    else:
-        output.enable_custom_widget_manager()
-
-
-_set_up_colab(source="SOURCE")"""
-_REPOSITORY_NAME = r"[\w.-]+/[\w.-]+?"
-
-
-def github_repository(root: Path) -> str | None:
-    """`owner/name`, from GITHUB_REPOSITORY or the git remote; None if it is not on GitHub."""
-    if name := os.environ.get("GITHUB_REPOSITORY"):
-        if not re.fullmatch(_REPOSITORY_NAME, name):
-            raise pages.BookError(f"GITHUB_REPOSITORY must look like owner/name, not {name!r}")
-        return name
-    # Without a .git here, git would answer for an enclosing repository.
-    if not (root / ".git").exists() or not shutil.which("git"):
-        return None
-    command = ["git", "config", "--get", "remote.origin.url"]
-    remote = subprocess.run(command, cwd=root, capture_output=True, text=True).stdout.strip()
-    found = re.search(rf"[@/]github\.com[:/]({_REPOSITORY_NAME})(\.git)?/?$", remote)
-    return found[1] if found else None
 
 
 def generate(slug: str, source: str | None = None) -> str:

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from book._ext.notebooks import github_repository
 from book._ext.pages import BookError
+from book._ext.repository import github_repository
 
 
 @pytest.fixture(autouse=True)
