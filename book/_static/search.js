@@ -2,23 +2,25 @@
 (() => {
   "use strict";
   const stemmer = new Stemmer();
-  const stems = (text) => {
+  const words = (text) => {
     const plain = text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’]s\b| \(.*\)/gu, "");
-    const words = plain.replace(/is(?=e|ation|ing)/g, "iz").match(/[\p{L}\p{N}]+/gu) ?? [];
-    return new Set(words.filter((word) => !/^(the|of|and)$/.test(word)).map((w) => stemmer.stemWord(w)));
+    const all = plain.replace(/is(?=e|ation|ing)/g, "iz").match(/[\p{L}\p{N}]+/gu) ?? [];
+    return all.filter((word) => !/^(the|of|and)$/.test(word));
   };
+  const stems = (list) => new Set(list.map((word) => stemmer.stemWord(word)));
 
-  // 1 for the same words, less if one has only some of the other's, and otherwise 0.
-  function likeness(asked, name) {
-    const known = stems(name);
+  // 1 for the same letters, a little less for the same stems, less again for some of them.
+  function likeness(query, name) {
+    if (query.length && query.join("") === name.join("")) return 1;
+    const [asked, known] = [stems(query), stems(name)];
     const shared = [...asked].filter((stem) => known.has(stem)).length;
     const isPart = shared === asked.size || (shared === known.size && 2 * shared >= asked.size);
-    return shared && isPart ? shared / Math.max(asked.size, known.size) : 0;
+    return shared && isPart ? (0.9 * shared) / Math.max(asked.size, known.size) : 0;
   }
 
   function named(query) {
-    const asked = stems(query);
-    const best = (names) => Math.max(...names.map((name) => likeness(asked, name)));
+    const asked = words(query);
+    const best = (names) => Math.max(...names.map((name) => likeness(asked, words(name))));
     return SECTIONS.map(({ page, title, summary, topics, terms }) => {
       const places = Object.entries(terms).map(([anchor, names]) => [0.95 * best(names), `#${anchor}`]);
       const [score, anchor] = [[best(topics), ""], ...places].reduce((a, b) => (b[0] > a[0] ? b : a));

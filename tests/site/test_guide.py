@@ -88,8 +88,11 @@ def test_the_gallery_has_a_picture_of_every_explorer(visit, site):
 )
 def test_the_glossary_leads_from_a_synonym_to_its_section(visit, site, synonym, section):
     page = visit(site / "book/glossary.html")
-    page.locator(".guide-see", has_text=re.compile(f"^{synonym}")).first.locator("a").click()
-    page.locator("p:has(dfn:target) .guide-places a").first.click()
+    entry = page.locator("article p", has_text=re.compile(f"^{synonym}")).first
+    if ": see " in entry.inner_text():
+        entry.locator("a").click()
+        entry = page.locator("p:has(dfn:target)")
+    entry.locator(".guide-places a").first.click()
     page.wait_for_url(f"**/{section}.html#term-*")
     expect(page.locator(":target")).to_be_in_viewport()
 
