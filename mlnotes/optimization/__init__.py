@@ -14,11 +14,7 @@ from mlnotes.optimization.interior_point_method import interior_point, interior_
 from mlnotes.optimization.linear_program import LinprogResult, linprog
 from mlnotes.optimization.log_barrier import BarrierState, barrier, barrier_step
 from mlnotes.optimization.method_of_multipliers import augmented_lagrangian, raise_prices
-from mlnotes.optimization.quadratic_program import (
-    QPState,
-    QuadraticProgram,
-    check_program,
-)
+from mlnotes.optimization.quadratic_program import QPState, QuadraticProgram, check_program
 from mlnotes.optimization.quadratic_solver import QuadprogResult, quadprog
 from mlnotes.optimization.simplex_method import SimplexState, simplex
 from mlnotes.optimization.tableau import Tableau, pivot, slack_tableau
