@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 from sklearn import linear_model
+from sklearn.preprocessing import scale
 
 from benchmarks.case import Case
 from mlnotes.core import Floats
-from mlnotes.sparsity import CoordinateLasso, Lasso, lars_path
+from mlnotes.sparsity import CoordinateLasso, GroupLasso, Lasso, lars_path
 
 ALPHA = 0.05
 
@@ -37,6 +38,30 @@ def cases(n: int) -> Iterator[Case]:
                 partial(linear_model.Lasso(ALPHA, **options).fit, X, y),
                 partial(_both_exact, Lasso(ALPHA).fit(X, y).coef_),
             )
+    yield from _wide_cases(n)
+
+
+def _wide_cases(d: int) -> Iterator[Case]:
+    rng = np.random.default_rng(0)
+    X = scale(rng.normal(size=(50, d)))
+    y = X[:, :5] @ rng.normal(size=5) + rng.normal(size=50)
+    y -= y.mean()
+    alpha = np.abs(X.T @ y).max() / 50 / 2
+    yield Case(
+        "lars_path, 50 rows, n columns, down to a fifth",
+        partial(lars_path, X, y, method="lasso", alpha_min=0.4 * alpha),
+        "scikit-learn",
+        partial(linear_model.lars_path, X, y, method="lasso", alpha_min=0.4 * alpha),
+        _same_path,
+    )
+    for Model, note in [(CoordinateLasso, "cyclic"), (GroupLasso, "groups of one")]:
+        yield Case(
+            f"{Model.__name__}, {note}, 50 rows, n columns",
+            partial(Model(alpha, tol=1e-8).fit, X, y),
+            "scikit-learn",
+            partial(linear_model.Lasso(alpha, tol=1e-8).fit, X, y),
+            partial(_both_exact, Lasso(alpha).fit(X, y).coef_),
+        )
 
 
 def _same_path(ours: Any, peer: Any) -> None:

@@ -19,11 +19,14 @@ Fit = tuple[Any, Floats, Any]  # alphas, a column of coefficients for each, the 
 
 
 def cases(n: int) -> Iterator[Case]:
-    for d, correlation in [(10, 0), (30, 0), (30, 0.8), (100, 0), (100, 0.8)]:
+    tall = [(n, 10, 0), (n, 30, 0), (n, 30, 0.8), (n, 100, 0), (n, 100, 0.8)]
+    for rows, d, correlation in [*tall, (50, n, 0)]:
         rng = np.random.default_rng(0)
-        X = np.sqrt(1 - correlation) * rng.normal(size=(n, d))
-        X += np.sqrt(correlation) * rng.normal(size=(n, 1))
-        y = X[:, : d // 3] @ rng.normal(size=d // 3) + rng.normal(size=n)
+        X = np.sqrt(1 - correlation) * rng.normal(size=(rows, d))
+        X += np.sqrt(correlation) * rng.normal(size=(rows, 1))
+        used = min(d, rows) // 3
+        y = X[:, :used] @ rng.normal(size=used) + rng.normal(size=rows)
+        design = f"d = {d}, correlation {correlation}" if d < rows else "50 rows, n columns"
         for name, run, l1_ratio in [
             ("lasso_path", _path, 1),
             ("enet_path", _path, 0.5),
@@ -31,17 +34,19 @@ def cases(n: int) -> Iterator[Case]:
             ("ElasticNet", _fit, 0.5),
             ("Ridge", _fit, 0),
         ]:
+            short = run is _path and d > rows  # or the peer takes many seconds
+            job = partial(_path, eps=0.05, alphas=20) if short else run
             yield Case(
-                f"{name}, d = {d}, correlation {correlation}",
-                partial(run, sparsity, name, X, y),
+                f"{name}, {design}" + ", 20 alphas down to 5%" * short,
+                partial(job, sparsity, name, X, y),
                 "scikit-learn",
-                partial(_quietly, run, linear_model, name, X, y),
+                partial(_quietly, job, linear_model, name, X, y),
                 partial(_check, X, y, l1_ratio),
             )
 
 
-def _path(library: ModuleType, name: str, X: Floats, y: Floats) -> Fit:
-    alphas, coefs, _ = getattr(library, name)(X, y)
+def _path(library: ModuleType, name: str, X: Floats, y: Floats, **grid: float) -> Fit:
+    alphas, coefs, _ = getattr(library, name)(X, y, **grid)
     return alphas, coefs, 0
 
 

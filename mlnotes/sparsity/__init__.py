@@ -2,8 +2,8 @@
 
 from mlnotes.sparsity.active_set import active_set, descend
 from mlnotes.sparsity.bolasso import bootstrap_lasso
-from mlnotes.sparsity.fusion import edge_differences, fused_admm, fused_lasso, grid_edges
-from mlnotes.sparsity.group_lasso import GroupLasso, block_descent, block_threshold, orthonormalize
+from mlnotes.sparsity.fusion import fused_admm, fused_lasso, grid_edges
+from mlnotes.sparsity.group_lasso import GroupLasso, block_descent, block_threshold
 from mlnotes.sparsity.laplace_prior import bayesian_lasso, laplace_gibbs
 from mlnotes.sparsity.lasso import ElasticNet, Lasso, enet_path, lasso_path, soft_threshold
 from mlnotes.sparsity.least_angle import lars, lars_path, next_knots
@@ -41,7 +41,6 @@ __all__ = [
     "coordinate_order",
     "descend",
     "difference_matrix",
-    "edge_differences",
     "enet_path",
     "exact_posterior",
     "fused_admm",
@@ -53,7 +52,6 @@ __all__ = [
     "lars_path",
     "lasso_path",
     "next_knots",
-    "orthonormalize",
     "ridge_path",
     "soft_threshold",
     "tikhonov",

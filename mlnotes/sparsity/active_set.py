@@ -21,7 +21,13 @@ class State(NamedTuple):
 
 
 def active_set(loss: SquaredLoss, w: Floats, l1: float, l2: float = 0) -> Iterator[State]:
-    """From any start w, admit violators and descend until the KKT conditions hold."""
+    """From any start w, admit violators and descend until the KKT conditions hold.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> loss = SquaredLoss(np.eye(2), np.array([1.0, 6.0]))
+    >>> [state.w.round(6).tolist() for state in active_set(loss, np.zeros(2), l1=1)]
+    [[0.0, 0.0], [0.0, 4.0]]
+    """
     while True:
         pull = loss.pull(w) - l2 * w
         excess = np.where(w, np.abs(pull - l1 * np.sign(w)), np.abs(pull) - l1)
@@ -35,7 +41,14 @@ def active_set(loss: SquaredLoss, w: Floats, l1: float, l2: float = 0) -> Iterat
 
 
 def descend(loss: SquaredLoss, w: Floats, signs: Floats, force: Floats, l2: float) -> Floats:
-    """Head for the minimum with these signs, dropping any w_j that reaches 0."""
+    """Head for the minimum with these signs, dropping any w_j that reaches 0.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> loss = SquaredLoss(np.eye(2), np.array([1.0, 6.0]))
+    >>> w = signs = np.ones(2)
+    >>> descend(loss, w, signs, force=loss.pull(w) - signs, l2=0).round(6)
+    array([0., 4.])
+    """
     w, A = w.copy(), signs.nonzero()[0]
     while len(A):
         step = loss.solve(A, l2, force[A])

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Seed, check_count, check_floats
-from mlnotes.regression.linear_model import centre, check_data
+from mlnotes.core import Floats, Seed, centre, check_count, check_floats
+from mlnotes.regression.linear_model import check_data
 from mlnotes.sparsity.lasso import lasso_path
 
 __all__ = ["bootstrap_lasso"]

@@ -19,9 +19,10 @@ from mlnotes.core import EPSILON, Floats, Ints, check_count, check_floats, check
 from mlnotes.sparsity.fused_chain import fuse_chain
 from mlnotes.sparsity.lasso import soft_threshold
 
-__all__ = ["edge_differences", "fused_admm", "fused_lasso", "grid_edges"]
+__all__ = ["fused_admm", "fused_lasso", "grid_edges"]
 
 TOLERANCE = 1e-6  # on a graph, the RMS error allowed, over the lesser of l2 and the spread of y
+MOST_PIXELS = 10**7
 
 
 class FusedState(NamedTuple):
@@ -59,7 +60,14 @@ def fused_lasso(
 
 
 def fused_admm(y: Floats, D: sparse.csr_array, l2: float, rho: float) -> Iterator[FusedState]:
-    """ADMM for l1 = 0, with z standing in for the jumps D w. Any rho > 0 converges."""
+    """ADMM for l1 = 0, with z standing in for the jumps D w. Any rho > 0 converges.
+
+    >>> from scipy import sparse
+    >>> from mlnotes.core import take
+    >>> D = sparse.csr_array([[-1.0, 1.0]])
+    >>> take(fused_admm(np.array([0.0, 4.0]), D, l2=1, rho=1), 50)[-1].w.round(6)
+    array([1., 3.])
+    """
     Dt = D.T.tocsr()
     solve = splu(sparse.csc_array(sparse.eye_array(len(y)) + rho * Dt @ D)).solve
     w, z, u = y, D @ y, np.zeros(D.shape[0])
@@ -116,10 +124,14 @@ def edge_differences(edges: ArrayLike, n: int) -> sparse.csr_array:
 def grid_edges(height: int, width: int) -> Ints:
     """The pairs of pixels that share a side, numbered row by row as `ravel` does.
 
+    The grid may have at most 10 million pixels.
+
     >>> grid_edges(2, 2).tolist()
     [[0, 1], [2, 3], [0, 2], [1, 3]]
     """
     shape = check_count(height, "height", at_least=1), check_count(width, "width", at_least=1)
+    if shape[0] * shape[1] > MOST_PIXELS:
+        raise ValueError(f"A grid may have at most {MOST_PIXELS:,} pixels.")
     pixels = np.arange(shape[0] * shape[1]).reshape(shape)
     sides = [(pixels[:, :-1], pixels[:, 1:]), (pixels[:-1], pixels[1:])]
     return np.vstack([np.column_stack([i.ravel(), j.ravel()]) for i, j in sides])

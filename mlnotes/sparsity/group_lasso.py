@@ -7,13 +7,15 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg.blas import dnrm2
 from sklearn.exceptions import ConvergenceWarning
 
-from mlnotes.core import Floats, check_count, check_floats, check_number
+from mlnotes.core import Floats, Ints, check_count, check_floats, check_number
+from mlnotes.sparsity.group_bases import GroupBases
 from mlnotes.sparsity.linear_model import LinearModel
 
-__all__ = ["GroupLasso", "block_descent", "block_threshold", "orthonormalize"]
+__all__ = ["GroupLasso", "block_descent", "block_threshold"]
 
 
 class BlockState(NamedTuple):
@@ -37,7 +39,12 @@ def _shorten(v: Floats, threshold: float) -> Floats:
 
 
 def block_descent(blocks: Sequence[Floats], y: Floats, alpha: float) -> Iterator[BlockState]:
-    """Give each group in turn its best weights. A block must have XᵀX / n = I."""
+    """Give each group in turn its best weights. A block must have XᵀX / n = I.
+
+    >>> from mlnotes.core import take
+    >>> take(block_descent([np.array([[1.0], [-1.0]])], np.array([3.0, -3.0]), 1), 1)[1].weights
+    [array([2.])]
+    """
     n, residual, moved = len(y), y, math.inf
     w = [np.zeros(X.shape[1]) for X in blocks]
     while True:
@@ -50,22 +57,6 @@ def block_descent(blocks: Sequence[Floats], y: Floats, alpha: float) -> Iterator
             if length := math.hypot(*move.tolist()):
                 residual = residual - X.dot(move)
                 moved += length
-
-
-def orthonormalize(X: ArrayLike) -> Floats:
-    """A matrix T such that Z = X T spans the columns of X and has ZᵀZ / n = I.
-
-    T has one column for each independent column of X.
-
-    >>> orthonormalize([[2, 4], [-2, -4]]).shape
-    (2, 1)
-    """
-    X = check_floats(X, "X", ndim=2)
-    sizes = np.abs(X).max(axis=0)
-    sizes[sizes == 0] = 1
-    _, s, Vt = np.linalg.svd(X / sizes, full_matrices=False)
-    real = s > 1e-10 * s[0]  # any other direction is rounding error
-    return np.sqrt(len(X)) * Vt[real].T / s[real] / sizes[:, None]
 
 
 class GroupLasso(LinearModel):
@@ -100,33 +91,55 @@ class GroupLasso(LinearModel):
         alpha = check_number(self.alpha, "alpha", at_least=0)
         tol = check_number(self.tol, "tol", above=0)
         max_iter = check_count(self.max_iter, "max_iter", at_least=1)
-        members = [columns for columns in self._members(X.shape[1]) if X[:, columns].any()]
-        bases = [orthonormalize(X[:, columns]) for columns in members]
-        blocks = [X[:, columns] @ T for columns, T in zip(members, bases, strict=True)]
+        groups = GroupBases(X, _number_groups(self.groups, X.shape[1]))
+        n, unit = len(y), dnrm2(y) / math.sqrt(len(y)) or 1.0
+        y, alpha = y / unit, alpha / unit
 
-        unit = np.hypot.reduce(y, initial=0) / np.sqrt(len(y)) or 1.0
-        sweeps = islice(block_descent(blocks, y / unit, alpha / unit), 1, max_iter + 1)
-        for sweep, state in enumerate(sweeps, 1):
+        # On wide data most groups stay at zero, so sweep only those that break a KKT condition.
+        pulls = groups.pulls(y)
+        chosen = (pulls > (alpha if len(pulls) > n else 0)) & _strongest(pulls, n)
+        while True:
+            members = [groups[g] for g in np.flatnonzero(chosen).tolist()]
+            state = self._sweep([group.Z for group in members], y, alpha, tol, max_iter)
+            w = np.zeros(X.shape[1])
+            residual = y.copy()
+            for group, weights in zip(members, state.weights, strict=True):
+                w[group.columns] = group.T.dot(weights)
+                residual -= group.Z.dot(weights)
+            if chosen.all() or state.moved > tol:
+                return unit * w
+            excess = np.where(chosen, 0, groups.pulls(residual) - alpha)
+            if excess.max() <= tol:
+                return unit * w
+            chosen |= (excess > tol) & _strongest(excess, max(n, len(members)))
+
+    def _sweep(
+        self, blocks: list[Floats], y: Floats, alpha: float, tol: float, max_iter: int
+    ) -> BlockState:
+        for sweep, state in enumerate(islice(block_descent(blocks, y, alpha), 1, max_iter + 1), 1):
             self.n_iter_ = sweep
             if state.moved <= tol:
-                break
-        else:
-            warnings.warn(
-                f"The fit is not optimal after max_iter = {max_iter} sweeps. Different groups "
-                "may be nearly collinear: merge them, or raise alpha or max_iter.",
-                ConvergenceWarning,
-                stacklevel=3,
-            )
-        w = np.zeros(X.shape[1])
-        for columns, T, weights in zip(members, bases, state.weights, strict=True):
-            w[columns] = unit * T @ weights
-        return w
+                return state
+        warnings.warn(
+            f"The fit is not optimal after max_iter = {max_iter} sweeps. Different groups "
+            "may be nearly collinear: merge them, or raise alpha or max_iter.",
+            ConvergenceWarning,
+            stacklevel=4,
+        )
+        return state
 
-    def _members(self, d: int) -> list[list[int]]:
-        labels = np.asarray(range(d) if self.groups is None else self.groups, dtype=object)
-        if labels.shape != (d,) or any(label != label for label in labels):
-            raise ValueError(f"groups must give one label to each of the {d} columns of X.")
-        members: dict[object, list[int]] = {}
-        for j, label in enumerate(labels):
-            members.setdefault(label, []).append(j)
-        return list(members.values())
+
+def _strongest(values: Floats, count: int) -> NDArray[np.bool_]:
+    """Marks the `count` largest values, and any that tie with them."""
+    place = max(len(values) - count, 0)
+    return values >= np.partition(values, place)[place]
+
+
+def _number_groups(groups: ArrayLike | None, d: int) -> Ints:
+    if groups is None:
+        return np.arange(d)
+    labels = np.asarray(groups, dtype=object)
+    if labels.shape != (d,) or any(label != label for label in labels):
+        raise ValueError(f"groups must give one label to each of the {d} columns of X.")
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels])

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dposv, dtrtrs
 
-from mlnotes.core import Floats, Seed, check_number
-from mlnotes.regression.linear_model import centre, check_data
+from mlnotes.core import Floats, Seed, centre, check_number
+from mlnotes.regression.linear_model import check_data
 
 __all__ = ["bayesian_lasso", "laplace_gibbs"]
 
@@ -25,7 +25,12 @@ class Draw(NamedTuple):
 
 
 def laplace_gibbs(X: Floats, y: Floats, kappa: float, rng: np.random.Generator) -> Iterator[Draw]:
-    """Draw w, σ and the precisions 1/τ² in turn, for centred X and y."""
+    """Draw w, σ and the precisions 1/τ² in turn, for centred X and y.
+
+    >>> x = np.linspace(-9, 9, 50)
+    >>> next(laplace_gibbs(x[:, None], 3 * x, kappa=1, rng=np.random.default_rng(0))).w
+    array([0.])
+    """
     (n, d), XX, Xy = X.shape, X.T @ X, X.T @ y
     w, sigma, precision = np.zeros(d), y.std(), np.full(d, kappa**2 / 2)
     while True:
@@ -54,6 +59,7 @@ def bayesian_lasso(
     """An endless Markov chain of (w, sigma), the start first. Discard the early draws.
 
     The intercept is integrated out. The columns of X keep their units, so standardize them first.
+    There may be at most 2,000 of them.
 
     >>> from mlnotes.core import take
     >>> x = np.arange(50)

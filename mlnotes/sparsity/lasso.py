@@ -15,7 +15,7 @@ from mlnotes.core import Floats, check_count, check_floats, check_number
 from mlnotes.regression.linear_model import check_data
 from mlnotes.sparsity.active_set import active_set
 from mlnotes.sparsity.linear_model import LinearModel
-from mlnotes.sparsity.ridge import Ridge, ridge_path
+from mlnotes.sparsity.ridge import MOST_ALPHAS, Ridge, check_path_size, ridge_path
 from mlnotes.sparsity.squared_loss import SquaredLoss
 
 __all__ = ["ElasticNet", "Lasso", "enet_path", "lasso_path", "soft_threshold"]
@@ -40,7 +40,7 @@ def lasso_path(
     alphas: int | ArrayLike = 100,
     max_iter: int = 1000,
 ) -> tuple[Floats, Floats, Floats]:
-    """`enet_path` with l1_ratio = 1.
+    """The lasso for each of many penalties: `enet_path` with l1_ratio = 1.
 
     >>> alphas, coefs, dual_gaps = lasso_path([[1], [0]], [3, 0], alphas=[0.5, 1, 2])
     >>> alphas, coefs.round(3)
@@ -61,13 +61,19 @@ def enet_path(
     """The alphas in decreasing order, a column of coefficients for each, and the duality gaps.
 
     `alphas` is a list, or the length of a geometric grid that runs from the least alpha at which
-    w = 0 down to `eps` times that. There is no intercept, so centre X and y first.
+    w = 0 down to `eps` times that. There is no intercept, so centre X and y first. A path may have
+    100,000 alphas, and 50 million coefficients in all.
+
+    >>> alphas, coefs, dual_gaps = enet_path([[1], [0]], [3, 0], alphas=[1, 3])
+    >>> alphas, coefs.round(3)
+    (array([3., 1.]), array([[0., 1.]]))
     """
     X, y = check_data(X, y)
     l1_ratio = check_number(l1_ratio, "l1_ratio", at_least=0, at_most=1)
     max_iter = check_count(max_iter, "max_iter", at_least=1)
     loss = SquaredLoss(X, y)
     grid = _grid(loss, l1_ratio, eps, alphas)
+    check_path_size(loss.d, len(grid))
     l1, l2 = grid * l1_ratio, grid * (1 - l1_ratio)
     W, gaps = np.zeros((len(grid), loss.d)), np.zeros(len(grid))
 
@@ -87,7 +93,7 @@ def _grid(loss: SquaredLoss, l1_ratio: float, eps: float, alphas: int | ArrayLik
         return np.sort(check_floats(alphas, "alphas", ndim=1, at_least=0))[::-1]
     if l1_ratio == 0:
         raise ValueError("With l1_ratio = 0 no alpha makes w zero, so give alphas as a list.")
-    powers = np.linspace(0, 1, check_count(alphas, "alphas", at_least=1))
+    powers = np.linspace(0, 1, check_count(alphas, "alphas", at_least=1, at_most=MOST_ALPHAS))
     return np.abs(loss.Xy).max() / l1_ratio * check_number(eps, "eps", above=0, at_most=1) ** powers
 
 

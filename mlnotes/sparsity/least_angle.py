@@ -26,7 +26,13 @@ class Knot(NamedTuple):
 
 
 def lars(loss: SquaredLoss, drop: bool = True) -> Iterator[Knot]:
-    """The knots of the path, from w = 0 down to alpha = 0."""
+    """The knots of the path, from w = 0 down to alpha = 0.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> loss = SquaredLoss(np.eye(2), np.array([1.0, 6.0]))
+    >>> [round(float(knot.alpha), 6) for knot in lars(loss)]
+    [3.0, 0.5, 0.0]
+    """
     w, signs, A = np.zeros(loss.d), np.zeros(loss.d), np.zeros(0, int)
     pull = loss.pull(w)
     alpha, swaps = np.abs(pull).max(), 0
@@ -58,7 +64,14 @@ def next_knots(
     e: Floats,
     signs: Floats,
 ) -> tuple[Floats, Floats]:
-    """The s at which each feature would enter, and leave; 0 for never."""
+    """The s at which each feature would enter, and leave; 0 for never.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> loss = SquaredLoss(np.eye(2), np.array([1.0, 6.0]))
+    >>> w, u, signs = np.zeros(2), np.array([0, 6.0]), np.array([0, 1.0])
+    >>> 3 * next_knots(loss, 3, w, loss.pull(w), u, loss.pull(u), signs)[0]
+    array([0.5, 0. ])
+    """
     slack = alpha - np.sign(e) * pull
     slack[slack <= loss.tolerance(w)] = 0  # a tie, but for rounding
     entry, leave = np.zeros((2, loss.d))

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats
+from mlnotes.core import Floats, centre
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.regression.linear_model import LinearPredictor, centre, check_data
+from mlnotes.regression.linear_model import LinearPredictor, check_data
 
 
 class LinearModel(LinearPredictor, ABC):

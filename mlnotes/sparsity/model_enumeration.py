@@ -36,12 +36,26 @@ class ModelPosterior(NamedTuple):
 
 
 def exact_posterior(problem: SpikeAndSlab) -> ModelPosterior:
-    """Score all 2^d models, for d up to 16."""
+    """Score all 2^d models, for d up to 16.
+
+    >>> from mlnotes.sparsity import SpikeAndSlab
+    >>> x = np.arange(30)
+    >>> problem = SpikeAndSlab(np.c_[x, x % 2], x + x % 7)
+    >>> exact_posterior(problem).map_model
+    array([ True, False])
+    """
     return _enumerate(problem.d, problem.log_posterior)
 
 
 def bic_posterior(problem: SpikeAndSlab) -> ModelPosterior:
-    """The same with exp(-BIC / 2) in place of the evidence, so that the slab plays no part."""
+    """`exact_posterior` with exp(-BIC / 2) for the evidence, so that the slab plays no part.
+
+    >>> from mlnotes.sparsity import SpikeAndSlab
+    >>> x = np.arange(30)
+    >>> problem = SpikeAndSlab(np.c_[x, x % 2], x + x % 7)
+    >>> bic_posterior(problem).map_model
+    array([ True, False])
+    """
     n, d = problem.n, problem.d
     if n < d + 2:
         raise ValueError(f"BIC needs at least {d + 2} observations for {d} features, not {n}.")

@@ -12,6 +12,9 @@ from mlnotes.sparsity.squared_loss import PRECISION
 
 __all__ = ["Ridge", "ridge_path"]
 
+MOST_ALPHAS = 100_000
+MOST_COEFFICIENTS = 5 * 10**7  # 400 MB
+
 
 def ridge_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike) -> Floats:
     """Ridge coefficients with no intercept, one column for each alpha.
@@ -21,9 +24,18 @@ def ridge_path(X: ArrayLike, y: ArrayLike, alphas: ArrayLike) -> Floats:
     """
     X, y = check_data(X, y)
     alphas = check_floats(alphas, "alphas", ndim=1, at_least=0)
+    check_path_size(X.shape[1], len(alphas))
     U, s, V = thin_svd(X, alphas.min())
     gain = s[:, None] / (s[:, None] ** 2 + alphas)
     return V @ (gain * (U.T @ y)[:, None])
+
+
+def check_path_size(d: int, count: int) -> None:
+    if count > MOST_ALPHAS or d * count > MOST_COEFFICIENTS:
+        raise ValueError(
+            f"{count:,} alphas for {d:,} features are past the limit of {MOST_ALPHAS:,} alphas "
+            f"and {MOST_COEFFICIENTS:,} coefficients. Use fewer alphas."
+        )
 
 
 def thin_svd(X: Floats, least_alpha: float) -> tuple[Floats, Floats, Floats]:

@@ -4,8 +4,10 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, count, cycle, islice
+from math import copysign
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import Floats, Seed, check_count, check_number
@@ -19,17 +21,22 @@ __all__ = ["CoordinateLasso", "coordinate_descent", "coordinate_order", "kkt_vio
 def coordinate_descent(
     loss: SquaredLoss, w: Floats, alpha: float, order: Iterable[int]
 ) -> Iterator[Floats]:
-    """The start w, then the weights after minimizing over each w[j] in turn."""
+    """The start w, then the weights after minimizing over each w[j] in turn.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> loss = SquaredLoss(np.eye(2), np.array([3.0, 6.0]))
+    >>> [w.tolist() for w in coordinate_descent(loss, [0, 0], alpha=1, order=[1, 0])]
+    [[0.0, 0.0], [0.0, 4.0], [1.0, 4.0]]
+    """
     w = np.array(w, dtype=float)
     pull, diagonal, gram_row = loss.pull(w), loss.diagonal.tolist(), _gram_rows(loss)
     yield w
     for j in order:
         old = w.item(j)
         z = pull.item(j) + diagonal[j] * old
-        shrunk = z - alpha if z > 0 else z + alpha
-        new = shrunk / diagonal[j] if abs(z) > alpha else 0.0
+        new = (z - copysign(alpha, z)) / diagonal[j] if abs(z) > alpha else 0.0
         if new != old:
-            pull -= (new - old) * gram_row(j)
+            pull = daxpy(gram_row(j), pull, loss.d, old - new)  # pull + (old - new) * row
             w = w.copy()
             w[j] = new
         yield w
@@ -45,6 +52,7 @@ def _gram_rows(loss: SquaredLoss) -> Callable[[int], Floats]:
 def coordinate_order(d: int, selection: str = "cyclic", random_state: Seed = None) -> Iterator[int]:
     """An endless run of coordinates: in rotation, or drawn at random with replacement.
 
+    >>> from itertools import islice
     >>> list(islice(coordinate_order(3), 5))
     [0, 1, 2, 0, 1]
     """
@@ -58,10 +66,18 @@ def coordinate_order(d: int, selection: str = "cyclic", random_state: Seed = Non
 
 
 def kkt_violations(loss: SquaredLoss, w: Floats, alpha: float) -> Floats:
-    """How far each pull is from what the lasso's KKT conditions allow."""
-    pull = loss.pull(w)
-    at_zero = np.maximum(np.abs(pull) - alpha, 0)
-    return np.where(w == 0, at_zero, np.abs(pull - alpha * np.sign(w)))
+    """How far each pull is from what the lasso's KKT conditions allow.
+
+    >>> from mlnotes.sparsity import SquaredLoss
+    >>> kkt_violations(SquaredLoss(np.eye(2), np.array([1.0, 6.0])), np.zeros(2), alpha=1)
+    array([0., 2.])
+    """
+    return np.maximum(excess_pull(loss.pull(w), w, alpha), 0)
+
+
+def excess_pull(pull: Floats, w: Floats, alpha: float) -> Floats:
+    """The same for the pulls of any loss, and negative where a zero weight has pull to spare."""
+    return np.where(w, np.abs(pull - np.copysign(alpha, w)), np.abs(pull) - alpha)
 
 
 class CoordinateLasso(LinearModel):
@@ -100,7 +116,8 @@ class CoordinateLasso(LinearModel):
         states = coordinate_descent(loss, np.zeros(loss.d), alpha, order)
         for sweep, w in enumerate(islice(states, loss.d, max_iter * loss.d + 1, loss.d), 1):
             self.n_iter_ = sweep
-            if (kkt_violations(loss, w, alpha) <= np.maximum(allowed, loss.tolerance(w))).all():
+            excess = excess_pull(loss.pull(w), w, alpha)
+            if not np.count_nonzero(excess > np.maximum(allowed, loss.tolerance(w))):
                 warn_if_unresolved(loss, w, alpha, 0)
                 return w
         warnings.warn(

@@ -6,12 +6,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlnotes.core import Floats, check_floats, check_number
-from mlnotes.regression.linear_model import centre, check_data
+from mlnotes.core import Floats, centre, check_floats, check_number
+from mlnotes.regression.linear_model import check_data
 
 __all__ = ["SpikeAndSlab"]
 
 Mask: TypeAlias = NDArray[np.bool_]
+
+LARGEST_MODEL = 1000  # the time to score a model grows as the cube of its size
 
 
 class SpikeAndSlab:
@@ -19,7 +21,8 @@ class SpikeAndSlab:
 
     Each feature is in the model with probability `inclusion`. If it is, its weight is
     N(0, sigma² slab²), for the standardized feature. The intercept has a flat prior, and
-    p(sigma²) is proportional to 1 / sigma². A model `gamma` is a mask with one entry a feature.
+    p(sigma²) is proportional to 1 / sigma². A model `gamma` is a mask with one entry a feature,
+    and may hold at most 1,000 of them.
 
     >>> problem = SpikeAndSlab([[-1], [-1], [1], [1]], [0, 2, 4, 6])
     >>> problem.mean_weights([True]).round(3)
@@ -82,6 +85,11 @@ class SpikeAndSlab:
         k, stack, rows = int(np.max(sizes)), mask.shape[:-1], len(self.table)
         if np.any(sizes != k):
             raise ValueError("Models that are scored together must be of one size.")
+        if k > LARGEST_MODEL:
+            raise ValueError(
+                f"A model with {k:,} features is past the limit of {LARGEST_MODEL:,}. "
+                "Lower inclusion, or screen the features first."
+            )
         columns = np.nonzero(mask)[-1].reshape(*stack, k)
         padded = np.zeros((*stack, k + 1, rows + k))
         padded[..., :k, :rows] = self.table.T[columns]

@@ -13,7 +13,11 @@ PRECISION = 1e-12  # a sum this small, beside the terms that went into it, count
 class SquaredLoss:
     """Holds the Gram matrix G = XᵀX / n, unless that would be larger than X.
 
-    Its methods also take a stack of vectors, one in each row.
+    Its methods also take a stack of vectors, one in each row. X and y must be arrays of floats,
+    and there is no intercept, so centre them first.
+
+    >>> SquaredLoss(np.eye(2), np.array([2.0, 6.0])).pull(np.zeros(2))
+    array([1., 3.])
     """
 
     def __init__(self, X: Floats, y: Floats) -> None:

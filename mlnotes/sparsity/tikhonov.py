@@ -9,6 +9,7 @@ from mlnotes.regression.linear_model import check_data
 __all__ = ["difference_matrix", "tikhonov"]
 
 MAX_POINTS = 5000  # a dense difference matrix of this size takes 200 MB
+MAX_ORDER = 50  # not far past it, the entries are too large to hold exactly
 
 
 def tikhonov(X: ArrayLike, y: ArrayLike, Gamma: ArrayLike) -> Floats:
@@ -40,9 +41,12 @@ def tikhonov(X: ArrayLike, y: ArrayLike, Gamma: ArrayLike) -> Floats:
 def difference_matrix(d: int, order: int = 1) -> Floats:
     """The (d - order, d) matrix that takes a sequence to its differences of that order.
 
+    d may be at most 5,000, and the order at most 50.
+
     >>> difference_matrix(4, order=2)
     array([[ 1., -2.,  1.,  0.],
            [ 0.,  1., -2.,  1.]])
     """
     d = check_count(d, "d", at_least=1, at_most=MAX_POINTS)
-    return np.diff(np.eye(d), n=check_count(order, "order", at_most=d - 1), axis=0)
+    order = check_count(order, "order", at_most=min(d - 1, MAX_ORDER))
+    return np.diff(np.eye(d), n=order, axis=0)

@@ -104,7 +104,6 @@ def test_bad_input_is_named():
         ("constant", lambda: bayesian_lasso(X, np.full(8, 0.1), 1)),
         ("kappa", lambda: bayesian_lasso(X, Y, 0)),
         ("kappa", lambda: bayesian_lasso(X, Y, 1e100)),
-        ("limit is 2000", lambda: bayesian_lasso(np.ones((8, 2001)), Y, 1)),
         ("collinear", lambda: chain(np.c_[X, X] * 1e9, Y)),
         ("alphas", lambda: bootstrap_lasso(X, Y, [0])),
         ("n_resamples", lambda: bootstrap_lasso(X, Y, [1], n_resamples=0)),

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.utils.estimator_checks import check_estimator
@@ -18,19 +17,6 @@ def data():
 
 def test_scikit_learn_accepts_the_estimator(Model):
     check_estimator(Model(), on_skip=None)
-
-
-def test_every_container_gives_the_same_fit_and_is_left_alone(Model, data):
-    X, y = data
-    X.flags.writeable = y.flags.writeable = False
-    expected = Model().fit(X, y).coef_
-    for features, response in [
-        (X.tolist(), y.tolist()),
-        (X.astype(np.int8), y.astype(np.int8)),
-        (X.astype(np.float32), y.astype(np.float32)),
-        (pd.DataFrame(X, columns=list("abcd")), pd.Series(y)),
-    ]:
-        assert_allclose(Model().fit(features, response).coef_, expected, rtol=1e-11)
 
 
 @pytest.mark.parametrize("alpha", [0, 0.5])

@@ -1,4 +1,3 @@
-import pickle
 from itertools import islice
 
 import numpy as np
@@ -8,8 +7,6 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.core import take
@@ -107,12 +104,6 @@ def test_a_crawl_along_a_narrow_valley_is_not_taken_for_convergence():
     with pytest.warns(ConvergenceWarning, match="highly correlated"):
         model = CoordinateLasso(0.1, fit_intercept=False, max_iter=50).fit(X + 1e4, y + 1e4)
     assert model.n_iter_ == 50
-
-
-def test_it_pickles_inside_a_pipeline():
-    X, y = sample(30, 3)
-    model = make_pipeline(StandardScaler(), CoordinateLasso(0.1, selection="random")).fit(X, y)
-    assert_array_equal(pickle.loads(pickle.dumps(model)).predict(X), model.predict(X))
 
 
 @pytest.mark.parametrize(

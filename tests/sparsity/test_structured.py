@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,8 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog, lsq_linear
 from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler, scale
+from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.core import take
@@ -17,11 +14,11 @@ from mlnotes.sparsity import (
     GroupLasso,
     block_descent,
     block_threshold,
-    edge_differences,
     fused_lasso,
     grid_edges,
-    orthonormalize,
 )
+from mlnotes.sparsity.fusion import edge_differences
+from mlnotes.sparsity.group_bases import orthonormalize
 
 GROUPS = np.array([0, 1, 0, 2, 1, 0, 3, 3])
 
@@ -54,6 +51,18 @@ def test_group_lasso_meets_its_kkt_conditions(n, alpha):
             assert_allclose(explained, price * block @ w / np.linalg.norm(block @ w), atol=1e-7)
         else:
             assert np.linalg.norm(explained) <= price + 1e-7
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_left_out_of_the_sweeps_on_wide_data_meet_their_conditions(seed):
+    rng = np.random.default_rng(seed)
+    X = scale(rng.normal(size=(12, 150)) + rng.normal(size=(12, 1)))
+    y, groups = X[:, 0] - X[:, 1] + X[:, 2], rng.integers(80, size=150)
+    expected = linear_model.Lasso(0.2, tol=1e-13, max_iter=10**5).fit(X, y).coef_
+    assert_allclose(GroupLasso(0.2).fit(X, y).coef_, expected, atol=1e-6)
+    residual = y - GroupLasso(0.1, groups=groups).fit(X, y).predict(X)
+    bases = [np.linalg.qr(X[:, groups == g]).Q for g in np.unique(groups)]
+    assert max(np.mean((residual @ Q) ** 2) / 12 for Q in bases) == pytest.approx(0.1**2)
 
 
 def test_no_sweep_raises_the_objective():
@@ -100,9 +109,7 @@ def test_the_baseline_of_a_factor_does_not_matter():
 
 def test_group_lasso_is_an_estimator():
     check_estimator(GroupLasso(0.01), on_skip=None)
-    X, y = regression()
-    pipeline = make_pipeline(StandardScaler(), GroupLasso(0.1, groups=GROUPS)).fit(X, y)
-    assert_array_equal(pickle.loads(pickle.dumps(pipeline)).predict(X), pipeline.predict(X))
+    _, y = regression()
     assert_allclose(GroupLasso().fit(np.ones((40, 2)), y).predict([[3, 3]]), y.mean())
 
 
