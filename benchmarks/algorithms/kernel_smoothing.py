@@ -36,20 +36,28 @@ def cases(n: int) -> Iterator[Case]:
         close,
     )
 
-    centroids = X[:50]
-    features = FunctionTransformer(partial(rbf_kernel, Y=centroids, gamma=1))
-    logistic = LogisticRegression(C=1 / (n * 1e-4), solver="newton-cholesky", tol=1e-10)
-    for Machine, linear, target, method in [
-        (kernels.KernelMachineRegressor, Ridge(n * 1e-4), y, "predict"),
-        (kernels.KernelMachineClassifier, logistic, y > 0, "predict_proba"),
-    ]:
-        yield Case(
-            f"{Machine.__name__}, 50 centroids",
-            partial(_run, Machine(centroids, gamma=1), X, target, method, new),
-            "scikit-learn",
-            partial(_run, make_pipeline(features, linear), X, target, method, new),
-            close,
-        )
+    wide, others = (np.hstack([A, rng.normal(size=(len(A), 198)) / 14]) for A in (X, new))
+    ours, peer = (
+        partial(_run, Model(bandwidth=0.4), wide, None, "score_samples", others[:20])
+        for Model in (kernels.KernelDensity, neighbors.KernelDensity)
+    )
+    yield Case("KernelDensity, gaussian, d = 200, 20 queries", ours, "scikit-learn", peer, close)
+
+    for table, queries in [(X, new), (wide, others)]:
+        centroids = table[:50]
+        features = FunctionTransformer(partial(rbf_kernel, Y=centroids, gamma=1))
+        logistic = LogisticRegression(C=1 / (n * 1e-4), solver="newton-cholesky", tol=1e-10)
+        for Machine, linear, target, method in [
+            (kernels.KernelMachineRegressor, Ridge(n * 1e-4), y, "predict"),
+            (kernels.KernelMachineClassifier, logistic, y > 0, "predict_proba"),
+        ]:
+            yield Case(
+                f"{Machine.__name__}, 50 centroids, d = {table.shape[1]}",
+                partial(_run, Machine(centroids, gamma=1), table, target, method, queries),
+                "scikit-learn",
+                partial(_run, make_pipeline(features, linear), table, target, method, queries),
+                close,
+            )
 
 
 def _run(model: Any, X: Floats, y: Any, method: str, new: Floats) -> Floats:

@@ -14,12 +14,11 @@ from benchmarks.case import Case
 from mlnotes import kernels
 from mlnotes.core import Floats
 
-PCA_ROWS = 4000  # scikit-learn stores the whole matrix, which at n = 20,000 takes 3.2 GB
+WIDE = 200
 
 
 def cases(n: int) -> Iterator[Case]:
     rng = np.random.default_rng(0)
-    X, new = rng.normal(size=(n, 10)) * np.geomspace(2, 0.2, 10), rng.normal(size=(200, 10))
     close = partial(np.testing.assert_allclose, atol=1e-7)
     pairs: list[tuple[Callable[..., Floats], Callable[..., Floats]]] = [
         (kernels.linear_kernel, pairwise.linear_kernel),
@@ -27,9 +26,28 @@ def cases(n: int) -> Iterator[Case]:
         (kernels.rbf_kernel, pairwise.rbf_kernel),
         (kernels.cosine_kernel, pairwise.cosine_similarity),
     ]
-    for ours, peer in pairs:
-        name = f"{ours.__name__}, {n} by 200"
-        yield Case(name, partial(ours, X, new), "scikit-learn", partial(peer, X, new), close)
+    # scikit-learn's PCA stores the whole matrix, 3.2 GB at n = 20,000. Ours does up to 4,000 rows.
+    for d, rows in [(10, max(400, n // 4)), (WIDE, max(400, n // 10))]:
+        X, new = rng.normal(size=(n, d)) * np.geomspace(2, 0.2, d), rng.normal(size=(200, d))
+        for ours, peer in pairs:
+            name = f"{ours.__name__}, {n} by 200, d = {d}"
+            yield Case(name, partial(ours, X, new), "scikit-learn", partial(peer, X, new), close)
+        yield Case(
+            f"KernelPCA(2), RBF, d = {d}" + f", only {rows} rows" * (rows < n),
+            partial(kernels.KernelPCA(2, kernel="rbf").fit_transform, X[:rows]),
+            "scikit-learn",
+            partial(decomposition.KernelPCA(2, kernel="rbf").fit_transform, X[:rows]),
+            close,
+        )
+        y = rng.integers(3, size=n)
+        for kernel, metric in [("cosine", "cosine"), ("linear", "euclidean")]:
+            yield Case(
+                f"KernelNeighborsClassifier, {kernel}, d = {d}, 200 queries",
+                partial(_classify, kernels.KernelNeighborsClassifier(kernel=kernel), X, y, new),
+                "scikit-learn",
+                partial(_classify, KNeighborsClassifier(metric=metric), X, y, new),
+                close,
+            )
 
     texts = ["".join(row) for row in rng.choice(list("acgt"), (n, 30))]
     yield Case(
@@ -37,22 +55,6 @@ def cases(n: int) -> Iterator[Case]:
         partial(kernels.string_kernel, texts, texts[:50], length=4),
         "scikit-learn",
         partial(_shared_substrings, texts),
-        close,
-    )
-    rows = f"{n} rows" if n <= PCA_ROWS else f"only {PCA_ROWS} of the {n} rows"
-    yield Case(
-        f"KernelPCA(2), RBF, {rows}",
-        partial(kernels.KernelPCA(2, kernel="rbf").fit_transform, X[:PCA_ROWS]),
-        "scikit-learn",
-        partial(decomposition.KernelPCA(2, kernel="rbf").fit_transform, X[:PCA_ROWS]),
-        close,
-    )
-    y = rng.integers(3, size=n)
-    yield Case(
-        "KernelNeighborsClassifier, cosine, 200 queries",
-        partial(_classify, kernels.KernelNeighborsClassifier(kernel="cosine"), X, y, new),
-        "scikit-learn",
-        partial(_classify, KNeighborsClassifier(metric="cosine"), X, y, new),
         close,
     )
 

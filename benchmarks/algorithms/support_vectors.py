@@ -16,15 +16,21 @@ def cases(n: int) -> Iterator[Case]:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(n, 5))
     y = np.sin(2 * X[:, 0]) + 2 * X[:, 1] + rng.normal(scale=0.1, size=n)
-    problems: list[tuple[str, str, Any, dict[str, Any]]] = [
-        ("SVC", "RBF", y > 0, {}),
-        ("SVC", "RBF, C = 100", y > 0, {"C": 100}),
-        ("SVC", "linear", y > 0, {"kernel": "linear"}),
-        ("SVR", "RBF", y, {"epsilon": 0.3}),
+    rows = max(400, n // 10)  # where the peer would take many seconds over them all
+    wide = np.hstack([X[:rows], rng.normal(size=(rows, 195))])
+    fewer = f", only {rows} rows" * (rows < n)
+    problems: list[tuple[str, str, Floats, Any, dict[str, Any]]] = [
+        ("SVC", "RBF", X, y > 0, {}),
+        ("SVC", "RBF, C = 100", X, y > 0, {"C": 100}),
+        ("SVC", "linear", X, y > 0, {"kernel": "linear"}),
+        ("SVR", "RBF", X, y, {"epsilon": 0.3}),
+        ("SVR", f"linear{fewer}", X[:rows], y[:rows], {"kernel": "linear"}),
+        ("SVC", f"RBF, d = 200{fewer}", wide, y[:rows] > 0, {}),
+        ("SVR", f"RBF, d = 200{fewer}", wide, y[:rows], {"epsilon": 0.3}),
     ]
-    for name, setting, target, options in problems:
+    for name, setting, table, target, options in problems:
         ours, peer = (
-            partial(_fit, getattr(library, name)(**options), X, target)
+            partial(_fit, getattr(library, name)(**options), table, target)
             for library in (kernels, svm)
         )
         yield Case(f"{name}, {setting}", ours, "scikit-learn", peer, _close)

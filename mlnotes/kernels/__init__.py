@@ -2,7 +2,7 @@
 
 from mlnotes.kernels.bandwidth import likelihood_bandwidth, rule_of_thumb
 from mlnotes.kernels.bumps import kernel_sd, smoothing_kernel
-from mlnotes.kernels.choice import Gamma, Kernel, KernelFunction, make_kernel
+from mlnotes.kernels.choice import Kernel, make_kernel
 from mlnotes.kernels.density import KernelDensity
 from mlnotes.kernels.functions import (
     cosine_kernel,
@@ -22,10 +22,8 @@ from mlnotes.kernels.strings import string_kernel, substring_counts
 from mlnotes.kernels.support_vectors import SVC, SVR
 
 __all__ = [
-    "Gamma",
     "Kernel",
     "KernelDensity",
-    "KernelFunction",
     "KernelMachineClassifier",
     "KernelMachineRegressor",
     "KernelNeighborsClassifier",

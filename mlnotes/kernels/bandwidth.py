@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
+from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import Floats, Ints, check_floats
 from mlnotes.kernels.bumps import bump_heights, squared_offsets
@@ -45,6 +46,9 @@ def likelihood_bandwidth(X: ArrayLike) -> Floats:
     Ties can make that likelihood grow without limit, so the search stops at half the usual gap
     between distinct points, and warns if it gets there. Past 1,000 points, an evenly spread 1,000
     of them are each scored against all the rest.
+
+    >>> likelihood_bandwidth([0, 1, 3, 4, 9]).round(1)
+    array([3.7])
     """
     data = _table(X)
     start, rows = rule_of_thumb(data), held_out(data)
@@ -62,6 +66,7 @@ def likelihood_bandwidth(X: ArrayLike) -> Floats:
         warnings.warn(
             "X has so many ties that the likelihood favours a spike on each value. The bandwidth "
             "was stopped at half the gap between values; a rule of thumb may serve better.",
+            ConvergenceWarning,
             stacklevel=2,
         )
     return multiple * start

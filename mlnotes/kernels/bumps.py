@@ -5,14 +5,13 @@ The bandwidth is the standard deviation of the Gaussian, and the radius of the o
 
 import math
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from mlnotes.core import Floats, check_count, check_floats
 from mlnotes.kernels.choice import Kernel
+from mlnotes.kernels.distances import middle, squared_distances
 
 __all__ = ["kernel_sd", "smoothing_kernel"]
 
@@ -32,7 +31,13 @@ def smoothing_kernel(u: ArrayLike, kernel: str = "gaussian") -> Floats:
 
 
 def kernel_sd(kernel: str, d: int = 1) -> float:
-    """The standard deviation of each coordinate under the kernel, at a bandwidth of 1."""
+    """The standard deviation of each coordinate under the kernel, at a bandwidth of 1.
+
+    `kernel` is "gaussian", "epanechnikov" or "tophat", and d is the number of dimensions.
+
+    >>> kernel_sd("gaussian"), kernel_sd("tophat", d=2)
+    (1.0, 0.5)
+    """
     return math.sqrt(mass_and_variance(kernel, check_count(d, "d", at_least=1))[1])
 
 
@@ -63,9 +68,11 @@ def bump_heights(squares: Floats, kernel: str) -> tuple[Floats, Floats]:
 
 def squared_offsets(queries: Floats, X: Floats, h: Floats | float) -> Iterator[Floats]:
     """‖(query - xᵢ) / h‖², a few queries at a time, so that no n by n matrix is ever held."""
-    origin = np.median(X, axis=0)  # removes any large offset before the division rounds it
+    origin = middle(X)  # removes any large offset before the division rounds it
     with np.errstate(over="ignore", invalid="ignore"):
-        A, B = (queries - origin) / h, (X - origin) / h
-    if not (np.abs(A).max() < 1e100 and np.abs(B).max() < 1e100):
+        A, B = queries - origin, X - origin
+        A /= h
+        B /= h
+    if not all(part.min() > -1e100 and part.max() < 1e100 for part in (A, B)):
         raise ValueError("Some points are more than 1e100 bandwidths apart. Check their units.")
-    return Kernel(partial(cdist, metric="sqeuclidean")).blocks(A, B)
+    return Kernel(squared_distances).blocks(A, B)

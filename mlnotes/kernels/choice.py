@@ -7,22 +7,34 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 
 from mlnotes.core import Floats, check_floats
+from mlnotes.kernels.distances import without_wild_rows
 from mlnotes.kernels.functions import cosine_kernel, linear_kernel, polynomial_kernel, rbf_kernel
+from mlnotes.kernels.gram import check_mercer
 
-__all__ = ["Gamma", "Kernel", "KernelFunction", "make_kernel"]
+__all__ = ["Kernel", "make_kernel"]
 
 KernelFunction: TypeAlias = Callable[[Floats, Floats], Floats]
 Gamma: TypeAlias = float | str | None
 
 BLOCK_ENTRIES = 2**17  # 1 MB, which stays in the processor's cache
 MOST_POOLING = 100  # the variance of all entries, over the mean variance within a column
+MOST_WIDENING = 4  # the same, over the variance without the wild rows
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel:
-    """A kernel with its parameters fixed. `kernel(X, Y)` is the matrix for the rows of X and Y."""
+    """A kernel with its parameters fixed, as `make_kernel` gives it.
+
+    `kernel(X, Y)` is the matrix for the rows of the arrays X and Y.
+
+    >>> X = np.array([[1.0], [2.0]])
+    >>> Kernel(lambda X, Y: X @ Y.T).times(X, X, np.ones(2))
+    array([3., 6.])
+    """
 
     function: KernelFunction
     gamma: float | None = None  # the number in use, if the kernel has one
@@ -31,7 +43,8 @@ class Kernel:
     def __call__(self, X: Floats, Y: Floats) -> Floats:
         if self.origin is None:
             return self.function(X, Y)
-        return self.function(X - self.origin, Y - self.origin)
+        moved = X - self.origin
+        return self.function(moved, moved if Y is X else Y - self.origin)
 
     def diagonal(self, X: Floats) -> Floats:
         """κ(x, x) for each row of X."""
@@ -44,7 +57,7 @@ class Kernel:
         """The matrix for X and Y, a few rows at a time."""
         if self.origin is not None:
             X, Y = X - self.origin, Y - self.origin
-        rows = max(16, BLOCK_ENTRIES // len(Y))
+        rows = max(8, min(Y.shape[1], 100), BLOCK_ENTRIES // len(Y))  # each block must read all Y
         for i in range(0, len(X), rows):
             yield self.function(X[i : i + rows], Y)
 
@@ -57,7 +70,7 @@ class Kernel:
 
 def make_kernel(
     kernel: str | KernelFunction,
-    X: Floats,
+    X: ArrayLike,
     *,
     gamma: Gamma = "scale",
     degree: int = 3,
@@ -69,6 +82,7 @@ def make_kernel(
     `kernel` is "linear", "poly", "rbf", "cosine" or a function from two tables to their matrix.
     `gamma` is a number, "scale" for 1 / (d X.var()), or "auto" or None for 1 / d. "scale"
     refuses data in which the gaps between the columns' means make up over 99% of that variance.
+    Unlike scikit-learn's, it leaves out a few wild rows if they make up over 75% of it.
 
     `centre` measures the linear kernel from the middle of X, which becomes `origin`, so that a
     large offset costs no digits. Ask for it if moving all the features φ(x) together changes
@@ -79,6 +93,7 @@ def make_kernel(
     >>> make_kernel("rbf", X).gamma, make_kernel("linear", X, centre=True)(X, X).tolist()
     (1.0, [[1.0, -1.0], [-1.0, 1.0]])
     """
+    X = check_floats(X, "X", ndim=2)
     if callable(kernel):
         return Kernel(partial(_call_and_check, kernel))
     if kernel == "linear":
@@ -97,6 +112,31 @@ def make_kernel(
     return Kernel(function, number)
 
 
+class TakesKernel(BaseEstimator):
+    """An estimator that needs a Mercer kernel, which may also be "precomputed"."""
+
+    kernel: str | KernelFunction
+    gamma: Gamma
+    degree: int
+    coef0: float
+
+    def _fix_kernel(self, X: Floats, centre: bool = True) -> None:
+        """Set `kernel_`, unless X is the Gram matrix already."""
+        if self.kernel == "precomputed":
+            check_mercer(X)
+            return
+        self.kernel_ = make_kernel(
+            self.kernel, X, gamma=self.gamma, degree=self.degree, coef0=self.coef0, centre=centre
+        )
+        if callable(self.kernel):
+            check_mercer(self.kernel_(X[:500], X[:500]))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+
 def _gamma_for(X: Floats, gamma: Gamma) -> float:
     if gamma is None or gamma == "auto":
         return 1 / X.shape[1]
@@ -104,11 +144,12 @@ def _gamma_for(X: Floats, gamma: Gamma) -> float:
         return gamma
     if gamma != "scale":
         raise ValueError(f"gamma must be a positive number, 'scale' or 'auto', not {gamma!r}.")
-    with np.errstate(over="ignore", invalid="ignore"):
-        shifted = X - X[0, 0]
-        variance = float(shifted.var())
-    if not shifted.any():
+    bulk = without_wild_rows(X)
+    if bulk is not X and 0 < MOST_WIDENING * _variance(bulk) < _variance(X):
+        X = bulk
+    if X.min() == X.max():
         return 1.0
+    variance = _variance(X)
     if not 1e-290 < variance < 1e290:
         raise ValueError("The spread of X is too large or too small to square. Rescale X.")
     if 0 < MOST_POOLING * (X - X[0]).var(axis=0).mean() < variance:
@@ -117,6 +158,11 @@ def _gamma_for(X: Floats, gamma: Gamma) -> float:
             "vary that all rows would look alike. Standardize X, or give gamma as a number."
         )
     return 1 / (X.shape[1] * variance)
+
+
+def _variance(X: Floats) -> float:
+    with np.errstate(over="ignore", invalid="ignore"):
+        return float((X - X[0, 0]).var())
 
 
 def _call_and_check(

@@ -1,14 +1,15 @@
 """Kernels on vectors. Each gives the matrix of κ(x, y) for the rows x of X and y of Y.
 
 Without Y, it is the Gram matrix of X with itself. Without `gamma`, that is 1 / d.
+A matrix may have at most 100 million entries.
 """
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from mlnotes.core import Floats, check_count, check_floats, check_number
+from mlnotes.kernels.distances import TILE, squared_distances
 from mlnotes.stats import whiten
 
 __all__ = ["cosine_kernel", "gaussian_kernel", "linear_kernel", "polynomial_kernel", "rbf_kernel"]
@@ -17,7 +18,7 @@ MOST_ENTRIES = 10**8  # 800 MB
 
 
 def linear_kernel(X: ArrayLike, Y: ArrayLike | None = None) -> Floats:
-    """xᵀy.
+    """xᵀy, for each row x of X and y of Y. Without Y, it is the Gram matrix of X.
 
     >>> linear_kernel([[1, 2]], [[3, 4], [-2, 1]])
     array([[11.,  0.]])
@@ -42,20 +43,24 @@ def polynomial_kernel(
     A, B = _check_pair(X, Y)
     degree = check_count(degree, "degree", at_least=1, at_most=1000)
     with np.errstate(over="ignore", invalid="ignore"):
-        base = A @ B.T
-        base *= _check_gamma(gamma, A)
-        base += check_number(coef0, "coef0", at_least=0)
-        K = base.copy()
-        for _ in range(degree - 1):  # many times faster than ** on negative numbers
-            K *= base
+        K = A @ B.T
+        K *= _check_gamma(gamma, A)
+        K += check_number(coef0, "coef0", at_least=0)
+        for i in range(0, len(K), TILE):
+            base = K[i : i + TILE].copy()
+            for _ in range(degree - 1):  # many times faster than ** on negative numbers
+                K[i : i + TILE] *= base
     return _check_finite(K)
 
 
 def rbf_kernel(X: ArrayLike, Y: ArrayLike | None = None, gamma: float | None = None) -> Floats:
-    """exp(-gamma ‖x - y‖²), where gamma = 1 / (2 sigma²)."""
+    """exp(-gamma ‖x - y‖²), where gamma = 1 / (2 sigma²), for each row x of X and y of Y.
+
+    >>> rbf_kernel([[0, 0]], [[0, 0], [3, 4]], gamma=1 / 50).round(4)
+    array([[1.    , 0.6065]])
+    """
     A, B = _check_pair(X, Y)
-    # Subtract, then square: ‖x‖² - 2xᵀy + ‖y‖² cancels far from the origin.
-    K = cdist(A, B, "sqeuclidean")
+    K = squared_distances(A, B)  # ‖x‖² - 2xᵀy + ‖y‖² alone would cancel far from the origin
     with np.errstate(over="ignore"):
         K *= -_check_gamma(gamma, A)
     return np.exp(K, out=K)
@@ -75,11 +80,13 @@ def gaussian_kernel(X: ArrayLike, Y: ArrayLike | None = None, *, covariance: Arr
     Sigma, d = check_floats(covariance, "covariance"), A.shape[1]
     if Sigma.shape not in [(d,), (d, d)]:
         raise ValueError(f"covariance must have the shape ({d},) or ({d}, {d}), not {Sigma.shape}.")
-    Sigma = np.diag(Sigma) if Sigma.ndim == 1 else Sigma
-    sigma = np.sqrt(check_floats(np.diag(Sigma), "the diagonal of covariance", above=0))
+    variances = Sigma if Sigma.ndim == 1 else np.diag(Sigma)
+    sigma = np.sqrt(check_floats(variances, "the diagonal of covariance", above=0))
+    origin = np.median(B, axis=0)  # removes any large offset before the products round it
+    if Sigma.ndim == 1:
+        return rbf_kernel((A - origin) / sigma, (B - origin) / sigma, gamma=0.5)
     if np.any(np.abs(Sigma - Sigma.T) > 1e-6 * np.outer(sigma, sigma)):
         raise ValueError("covariance must be symmetric.")
-    origin = np.median(B, axis=0)  # removes any large offset before the products round it
     return rbf_kernel(whiten(A - origin, Sigma), whiten(B - origin, Sigma), gamma=0.5)
 
 
@@ -106,9 +113,10 @@ def check_size(rows: int, columns: int) -> None:
 
 def unit_rows(X: Floats) -> Floats:
     """Each row divided by its length. A row of zeros stays as it is."""
-    largest = np.abs(X).max(axis=1, keepdims=True)
-    scaled = X / np.where(largest > 0, largest, 1)  # so that squares stay in range
-    return scaled / np.linalg.norm(scaled, axis=1, keepdims=True).clip(1)
+    lengths = np.sqrt(np.einsum("ij,ij->i", X, X))
+    extreme = ~((lengths > 1e-140) & (lengths < 1e140))  # where the squares may be out of range
+    lengths[extreme] = np.hypot.reduce(X[extreme], axis=1, initial=0)
+    return X / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def _check_pair(X: ArrayLike, Y: ArrayLike | None) -> tuple[Floats, Floats]:
@@ -117,7 +125,7 @@ def _check_pair(X: ArrayLike, Y: ArrayLike | None) -> tuple[Floats, Floats]:
     if hasattr(X, "columns") and hasattr(Y, "columns") and list(X.columns) != list(Y.columns):  # type: ignore[union-attr]
         raise ValueError("X and Y must have the same columns in the same order.")
     A = check_floats(X, "X", ndim=2)
-    B = A if Y is None else check_floats(Y, "Y", ndim=2)
+    B = A if Y is None or Y is X else check_floats(Y, "Y", ndim=2)
     if A.shape[1] != B.shape[1]:
         raise ValueError(f"X has {A.shape[1]} features, but Y has {B.shape[1]}.")
     check_size(len(A), len(B))

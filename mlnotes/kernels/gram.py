@@ -11,7 +11,11 @@ ROUNDING = 1e-6  # as a share of the largest entry; generous, for matrices made 
 
 
 def centre_gram(K: ArrayLike) -> Floats:
-    """The Gram matrix of the features after their mean has been subtracted."""
+    """The Gram matrix of the features after their mean has been subtracted.
+
+    >>> centre_gram([[0, 0], [0, 4]]).tolist()
+    [[1.0, -1.0], [-1.0, 1.0]]
+    """
     gram = check_symmetric(K)
     centred = gram - gram.mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
@@ -19,7 +23,11 @@ def centre_gram(K: ArrayLike) -> Floats:
 
 
 def squared_kernel_distances(K: ArrayLike) -> Floats:
-    """‖φ(x) - φ(y)‖² for each pair of the points whose Gram matrix is K."""
+    """‖φ(x) - φ(y)‖² for each pair of the points whose Gram matrix is K.
+
+    >>> squared_kernel_distances([[1, 4], [4, 16]]).tolist()
+    [[0.0, 9.0], [9.0, 0.0]]
+    """
     gram = check_symmetric(K)
     squares = gram.diagonal()[:, None] + gram.diagonal() - 2 * gram
     if squares.min() < -ROUNDING * np.abs(gram).max():

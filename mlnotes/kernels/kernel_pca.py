@@ -1,32 +1,32 @@
 """Principal component analysis in a kernel's feature space."""
 
 import warnings
+from functools import partial
 from itertools import islice
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import eigh
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import EPSILON, Floats, check_count
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.kernels.choice import Gamma, KernelFunction, make_kernel
-from mlnotes.kernels.gram import centre_gram, check_contrast, check_mercer
-from mlnotes.kernels.krylov import block_krylov, gram_times
+from mlnotes.kernels.choice import Gamma, KernelFunction, TakesKernel
+from mlnotes.kernels.gram import centre_gram, check_contrast
+from mlnotes.kernels.krylov import KrylovState, block_krylov, gram_times
 from mlnotes.linalg.pca import largest_entry_positive
 
 __all__ = ["KernelPCA"]
 
-FEW_ROWS = 1500  # up to here, storing the matrix is the quicker way
+MOST_ROWS = 100_000  # at which one pass takes about a minute
 MOST_STORED_ROWS = 4000
 MOST_UNSTORED_COMPONENTS = 100
 
 
-class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
     """PCA of the features φ(x), from the eigenvectors of the centred Gram matrix.
 
     `kernel` is "linear", "poly", "rbf", "cosine", "precomputed", or a function from two tables to
@@ -36,6 +36,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
 
     Past 4,000 rows the matrix is never stored, and `n_components` must be at most 100. It is
     computed afresh in each of at most `max_iter` passes, so time grows as n² but memory as n.
+    The limit is 100,000 rows.
 
     >>> model = KernelPCA().fit([[9], [10], [11]])
     >>> model.eigenvalues_, model.transform([[7]])
@@ -66,23 +67,27 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         if self.n_components is not None:
             count = min(n, check_count(self.n_components, "n_components", at_least=1))
         passes = check_count(60 if self.max_iter is None else self.max_iter, "max_iter", at_least=1)
-        stored = self.kernel == "precomputed" or n <= FEW_ROWS or count > MOST_UNSTORED_COMPONENTS
-        if stored and n > MOST_STORED_ROWS:
+        precomputed, stored = self.kernel == "precomputed", n <= MOST_STORED_ROWS
+        if not stored and (precomputed or count > MOST_UNSTORED_COMPONENTS):
             raise ValueError(
                 f"With more than {MOST_STORED_ROWS:,} rows, n_components must be at most "
                 f"{MOST_UNSTORED_COMPONENTS}, and the kernel must not be precomputed."
             )
-        size = self._set_kernel(data)
-        rounding = float(np.finfo(given.dtype).eps) if self.kernel == "precomputed" else EPSILON
+        if n > MOST_ROWS:
+            raise ValueError(f"KernelPCA takes at most {MOST_ROWS:,} rows. Fit it to a sample.")
+        self._fix_kernel(data)
+        if not precomputed:
+            self.X_fit_ = data.copy()
+        size = float((data.diagonal() if precomputed else self.kernel_.diagonal(data)).max())
+        rounding = float(np.finfo(given.dtype).eps) if precomputed else EPSILON
         noise = 4 * rounding * n * size
         if stored:
-            K = data if self.kernel == "precomputed" else self.kernel_(data, data)
+            K = data if precomputed else self.kernel_(data, data)
             means = K.mean(axis=0)
-            values, U = _leading_eigenpairs(centre_gram(K), count)
+            values, U = _leading_eigenpairs(K, count, noise)
             self.n_iter_ = 1
         else:
-            means = gram_times(self.kernel_, data, np.full(n, 1 / n))
-            values, U = self._iterate(data, count, passes, noise)
+            values, U, _, means = self._iterate(data, count, passes, noise)
         real = values > noise
         check_contrast(real[0] * values[0] / n, size)
         if real.sum() < min(count, n - 1):
@@ -109,19 +114,6 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
         self.fit(X)
         return self.eigenvectors_ * np.sqrt(self.eigenvalues_)
 
-    def _set_kernel(self, X: Floats) -> float:
-        """Fix the kernel, and return the largest value that it takes on X."""
-        if self.kernel == "precomputed":
-            check_mercer(X)
-            return float(X.diagonal().max())
-        self.X_fit_ = X.copy()
-        self.kernel_ = make_kernel(
-            self.kernel, X, gamma=self.gamma, degree=self.degree, coef0=self.coef0, centre=True
-        )
-        if callable(self.kernel):
-            check_mercer(self.kernel_(X[:500], X[:500]))
-        return float(self.kernel_.diagonal(X).max())
-
     def _report_lost(self, X: Floats, found: int, noise: float) -> None:
         if self.kernel == "linear":
             varies = np.ptp(X, axis=0) > 1e-13 * np.abs(X).max(axis=0)
@@ -137,10 +129,12 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
                 stacklevel=3,
             )
 
-    def _iterate(self, X: Floats, count: int, passes: int, noise: float) -> tuple[Floats, Floats]:
-        for step, state in enumerate(islice(block_krylov(self.kernel_, X, count), passes), 1):
+    def _iterate(self, X: Floats, count: int, passes: int, noise: float) -> KrylovState:
+        # Spare vectors cost little beside the kernel's values.
+        states = block_krylov(partial(gram_times, self.kernel_, X), len(X), count, spare=30)
+        for step, state in enumerate(islice(states, passes), 1):
             self.n_iter_ = step
-            if np.all(state.residuals <= 1e-9 * state.eigenvalues.clip(0) + 10 * noise):
+            if _settled(state, noise):
                 break
         else:
             warnings.warn(
@@ -149,21 +143,30 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
                 ConvergenceWarning,
                 stacklevel=3,
             )
-        return state.eigenvalues, state.eigenvectors
+        return state
 
     @property
     def _n_features_out(self) -> int:
         return len(self.eigenvalues_)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.kernel == "precomputed"
-        return tags
+
+def _settled(state: KrylovState, noise: float, tol: float = 1e-9) -> bool:
+    return bool(np.all(state.residuals <= tol * state.eigenvalues.clip(0) + 10 * noise))
 
 
-def _leading_eigenpairs(K: Floats, count: int) -> tuple[Floats, Floats]:
-    n = len(K)
-    values, U = eigh(K, subset_by_index=(n - count, n - 1))
+def _leading_eigenpairs(K: Floats, count: int, noise: float) -> tuple[Floats, Floats]:
+    """Those of the centred K. If few are wanted, a few products usually spare a factorization."""
+    n, spare = len(K), 3
+    if n > 40 * (count + spare):
+        # Give up as soon as the error falls behind a steady pace that would beat LAPACK.
+        pace = np.geomspace(100, 1e-9, min(n // 25, 150))
+        for allowed, state in zip(pace, block_krylov(K.dot, n, count, spare), strict=False):
+            if _settled(state, noise):
+                return state.eigenvalues, state.eigenvectors
+            if not _settled(state, noise, 10 * allowed):
+                break
+    centred = centre_gram(K)
+    values, U = eigh(centred, subset_by_index=(n - count, n - 1))
     if len(values) < count:  # LAPACK can come back short when eigenvalues tie
-        values, U = eigh(K, driver="evd")
+        values, U = eigh(centred, driver="evd")
     return values[::-1][:count], U[:, ::-1][:, :count]

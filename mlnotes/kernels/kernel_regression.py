@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import Floats
@@ -84,6 +85,7 @@ def _least_error_bandwidth(X: Floats, y: Floats) -> Floats:
         warnings.warn(
             "Many rows of X and y repeat exactly, so a left-out row is predicted by its twin and "
             "the bandwidth may be far too small. If they are copies, choose it without them.",
+            ConvergenceWarning,
             stacklevel=3,
         )
     y = y / np.abs(y).max()

@@ -15,11 +15,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification import LogisticRegression
 from mlnotes.classification.preparation import labelled
-from mlnotes.core import Floats, check_count, check_floats, check_number
+from mlnotes.core import Floats, centre, check_count, check_floats, check_number
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.kernels.choice import Gamma, KernelFunction, make_kernel
+from mlnotes.kernels.distances import wild_rows, without_wild_rows
 from mlnotes.kernels.sparse_logistic import l1_logistic
-from mlnotes.regression.linear_model import centre, check_data
+from mlnotes.regression.linear_model import check_data
 from mlnotes.sparsity import Lasso, Ridge
 
 __all__ = ["KernelMachineClassifier", "KernelMachineRegressor"]
@@ -65,7 +66,8 @@ class KernelMachine(BaseEstimator, ABC):
         if self.kernel != "rbf" and not callable(self.kernel):
             raise ValueError(f"kernel must be 'rbf' or a function, not {self.kernel!r}.")
         check_number(self.alpha, "alpha", above=0)
-        self.kernel_ = make_kernel(self.kernel, centre(X)[0], gamma=self.gamma)
+        bulk = centre(without_wild_rows(X))[0] if self.gamma == "scale" else X
+        self.kernel_ = make_kernel(self.kernel, bulk, gamma=self.gamma)
         candidates = self._candidates(X)
         if self.penalty == "l1":
             return self._fit_few(X, y, candidates)
@@ -81,15 +83,21 @@ class KernelMachine(BaseEstimator, ABC):
             if names and list(getattr(self.centroids, "columns", names)) != names:
                 raise ValueError("centroids and X must have the same columns in the same order.")
             return given.copy()
-        distinct = np.unique(X, axis=0)
         if isinstance(self.centroids, str):
             if self.centroids != "all":
                 raise ValueError("centroids must be a count, 'all' or a table of points.")
-            return distinct
-        K = check_count(self.centroids, "centroids", at_least=1)
+            return np.unique(X, axis=0)
+        return self._place(X, check_count(self.centroids, "centroids", at_least=1))
+
+    def _place(self, X: Floats, K: int) -> Floats:
+        """At most K centroids. Wild rows are clustered apart, or they would blur all the rest."""
+        distinct = np.unique(X, axis=0)
         if len(distinct) <= K:
             return distinct
         _check_size(len(X), K)
+        if (wild := wild_rows(X)).any():
+            far = self._place(X[wild], K // 10 + 1) if K > 1 else X[:0]
+            return np.vstack([self._place(X[~wild], K - len(far)), far])
         return KMeans(K, random_state=self.random_state).fit(X).cluster_centers_
 
     def _features(self, X: Floats, centroids: Floats) -> Floats:
@@ -133,8 +141,8 @@ class KernelMachineRegressor(RegressorMixin, KernelMachine):
 
     `centroids` is the most to place by k-means, "all" for every distinct row, or a table of points.
     `kernel` is "rbf", or any function from two tables to their matrix: it need not be Mercer.
-    `gamma="scale"` is 1 over the sum of the features' variances. `centroids_` holds the centroids
-    that `coef_` weighs, which under "l1" are the survivors alone.
+    `gamma="scale"` is 1 over the sum of the features' variances, without any wild rows.
+    `centroids_` holds the centroids that `coef_` weighs, which under "l1" are the survivors alone.
 
     A fit holds at most 2,000 centroids and 15 million entries of Φ. Under "l1" that counts only the
     survivors and 300 more, and the rest are checked in passes, until no pull is 0.01% over alpha.

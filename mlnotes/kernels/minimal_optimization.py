@@ -42,7 +42,13 @@ class SMOState(NamedTuple):
 
 
 def smo_state(beta: Floats, residuals: Floats, limits: SMOLimits) -> SMOState:
-    """The gain from raising each coefficient, and the cost of lowering it."""
+    """The gain from raising each coefficient, and the cost of lowering it.
+
+    >>> from mlnotes.kernels import SMOLimits
+    >>> limits = SMOLimits(lower=np.array([-9.0, 0]), upper=np.array([0, 9.0]), epsilon=0)
+    >>> smo_state(np.zeros(2), np.array([-1.0, 1]), limits).gain
+    array([-inf,   1.])
+    """
     lower, upper, epsilon = limits
     gain = cost = residuals
     if epsilon:  # |β| grows on leaving zero in either direction
@@ -54,7 +60,14 @@ def smo_state(beta: Floats, residuals: Floats, limits: SMOLimits) -> SMOState:
 
 
 def smo_step(state: SMOState, K: Floats, distances: Floats, limits: SMOLimits) -> SMOState:
-    """Raise one coefficient, and lower another by as much."""
+    """Raise one coefficient, and lower another by as much.
+
+    >>> from mlnotes.kernels import SMOLimits, smo_state
+    >>> limits = SMOLimits(lower=np.array([-9.0, 0]), upper=np.array([0, 9.0]), epsilon=0)
+    >>> start = smo_state(np.zeros(2), np.array([-1.0, 1]), limits)
+    >>> smo_step(start, np.diag([0, 4.0]), np.array([[1e-9, 2], [2, 1e-9]]), limits).beta
+    array([-0.5,  0.5])
+    """
     beta, residuals, gain, cost = state
     i = gain.argmax()
     j = ((gain[i] - cost) / distances[i]).argmax()

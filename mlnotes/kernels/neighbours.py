@@ -1,34 +1,33 @@
 """Nearest neighbours by distance in a kernel's feature space."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.preparation import labelled
-from mlnotes.core import Floats, Ints, check_count
+from mlnotes.core import EPSILON, Floats, Ints, check_count, column_precision
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.kernels.choice import Gamma, Kernel, KernelFunction, make_kernel
+from mlnotes.kernels.choice import Gamma, Kernel, KernelFunction, TakesKernel
+from mlnotes.kernels.distances import FEW_COLUMNS, recompute, squared_distances
 from mlnotes.kernels.functions import unit_rows
-from mlnotes.kernels.gram import check_contrast, check_mercer
+from mlnotes.kernels.gram import check_contrast
 
 __all__ = ["KernelNeighborsClassifier"]
 
-PROBES = 10  # rows whose distances are checked for rounding
+PROBES = 16  # rows whose distances are checked for rounding
 
 
-class KernelNeighborsClassifier(ClassifierMixin, BaseEstimator):
+class KernelNeighborsClassifier(ClassifierMixin, TakesKernel):
     """A vote among the training points with the least κ(x, x) + κ(xᵢ, xᵢ) - 2κ(x, xᵢ).
 
     The kernel's parameters are those of `KernelPCA`. With `kernel="precomputed"`, `fit` takes the
     Gram matrix, and the other methods take the kernel between new rows and training rows. Of equal
-    distances the earlier row wins, and of equal votes the first of `classes_`.
+    distances the earlier row wins, and of equal votes the first of `classes_`. `fit` refuses a
+    kernel whose rounding error hides the distances between neighbours, judging by 16 of the rows.
 
     The cosine kernel puts a row of zeros at distance 1 from every other row, which is nearer than
     any cosine below 1/2. Drop empty documents before you fit.
@@ -56,22 +55,18 @@ class KernelNeighborsClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         data, self.classes_, self._codes = labelled(self, X, y)
         self._k = check_count(self.n_neighbors, "n_neighbors", at_least=1, at_most=len(data))
+        self._fix_kernel(data, centre=False)
+        probes = np.arange(0, len(data), len(data) // PROBES + 1)
         if self.kernel == "precomputed":
-            check_mercer(data)
             self._own = data.diagonal().copy()
-            self._check_distances(data, data[:: len(data) // PROBES + 1])
+            self._check_distances(data, probes, data[probes], max(column_precision(X, 1)))
             return self
         self.X_fit_ = data.copy()
-        self.kernel_ = make_kernel(
-            self.kernel, data, gamma=self.gamma, degree=self.degree, coef0=self.coef0
-        )
-        if callable(self.kernel):
-            check_mercer(self.kernel_(data[:500], data[:500]))
         if self.kernel in ("linear", "rbf"):
             check_contrast(next(self._remoteness(data[:1])).max(), size=0)
         else:
             self._own = self.kernel_.diagonal(data)
-            self._check_distances(data, self.kernel_(data[:: len(data) // PROBES + 1], data))
+            self._check_distances(data, probes, self.kernel_(data[probes], data), EPSILON)
         return self
 
     def neighbours(self, X: ArrayLike) -> Ints:
@@ -91,46 +86,55 @@ class KernelNeighborsClassifier(ClassifierMixin, BaseEstimator):
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
 
-    def _check_distances(self, X: Floats, K: Floats) -> None:
-        """Refuse distances that are lost in rounding. K holds evenly spaced rows of the matrix."""
-        probes = slice(None, None, len(X) // PROBES + 1)
-        own = self._own[probes, None]
-        squares = own + self._own - 2 * K
+    def _check_distances(self, X: Floats, probes: Ints, K: Floats, precision: float) -> None:
+        """Refuse distances that are lost in rounding. K holds the probes' rows of the matrix."""
+        # Rows may truly coincide: x and 2x for the cosine, x and -x for an even power. With any
+        # other kernel, true twins are known by having the same kernel values with the probes.
+        seen = unit_rows(X) if self.kernel == "cosine" else abs(X) if self.kernel == "poly" else K.T
+        farthest, confused = 0.0, []
+        for i, row in zip(probes, K, strict=True):
+            squares = self._own[i] + self._own - 2 * row
+            farthest = max(farthest, squares.max())
+            gaps = np.abs(seen[squares < 50 * precision * self._own[i]] - seen[i])
+            confused.append(np.sum(gaps.max(axis=1) > 500 * precision * np.abs(seen[i]).max()))
         # Neighbours are much closer than the farthest row, so leave digits to spare.
-        check_contrast(squares.max() / 100, size=self._own.max())
-        if self.kernel in ("poly", "cosine"):
-            # Rows may truly coincide: x and 2x for the cosine, x and -x for an even power.
-            seen = unit_rows(X) if self.kernel == "cosine" else np.abs(X)
-            i, j = np.nonzero(squares < 1e-14 * own)
-            gaps = np.abs(seen[probes][i] - seen[j]).max(axis=1)
-            confused = np.unique(i[gaps > 1e-13 * np.abs(seen[j]).max(axis=1)])
-            if len(confused) > len(own) / 2:
-                raise ValueError("Distances to neighbours are lost in rounding. Standardize X.")
+        check_contrast(farthest / 100, size=self._own.max())
+        if max(confused) > self._k or np.count_nonzero(confused) > len(probes) / 2:
+            raise ValueError(
+                "Distances to neighbours are lost in rounding. Standardize X, and compute any "
+                "kernel matrix in double precision."
+            )
 
     def _remoteness(self, X: Floats) -> Iterator[Floats]:
         """Blocks of numbers that rank each row's training points as the distances do."""
         if self.kernel in ("linear", "rbf"):
             # Both rank as Euclid does, and 2 - 2κ would round to 2 for all distant points.
-            for block in Kernel(partial(cdist, metric="sqeuclidean")).blocks(X, self.X_fit_):
-                if block.max() == np.inf:
-                    raise ValueError("The squared distances overflow. Rescale X.")
-                yield block
+            yield from Kernel(self._squared_distances).blocks(X, self.X_fit_)
         else:
             # Terms that are the same all along a row, such as κ(x, x), change no ranks.
             halves = (self._own - self._own.min()) / 2
+            if halves.max() < 4 * EPSILON * self._own.max():
+                halves[:] = 0  # or their rounding errors would outweigh small values of κ
             for K in [X] if self.kernel == "precomputed" else self.kernel_.blocks(X, self.X_fit_):
                 yield halves - K
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.kernel == "precomputed"
-        return tags
+    def _squared_distances(self, A: Floats, B: Floats) -> Floats:
+        squares = squared_distances(A, B)
+        if squares.max() == np.inf:
+            raise ValueError("The squared distances overflow. Rescale X.")
+        if A.shape[1] > FEW_COLUMNS:  # a matrix product may round twins differently
+            recompute(squares, A, B, squares <= _cut(squares, self._k) * (1 + 1e-10))
+        return squares
+
+
+def _cut(values: Floats, k: int) -> Floats:
+    """The kth least value in each row, as a column."""
+    return np.partition(values, k - 1, axis=1)[:, k - 1 : k].copy()
 
 
 def _least(values: Floats, k: int) -> Ints:
     """The columns of the k least values in each row, in order, without sorting the rest."""
-    cut = np.partition(values, k - 1, axis=1)[:, k - 1 : k]
-    rows, columns = np.divmod(np.flatnonzero(values <= cut), values.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(values <= _cut(values, k)), values.shape[1])
     order = np.lexsort((values[rows, columns], rows))
     starts = np.searchsorted(rows, np.arange(len(values)))
     return columns[order][starts[:, None] + np.arange(k)]

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit
 from sklearn.exceptions import ConvergenceWarning
 
-from mlnotes.core import Floats, check_count, check_number
-from mlnotes.regression.linear_model import centre, check_data
+from mlnotes.core import Floats, centre, check_count, check_number
+from mlnotes.regression.linear_model import check_data
 from mlnotes.sparsity.active_set import active_set
+from mlnotes.sparsity.shooting import excess_pull
 from mlnotes.sparsity.squared_loss import SquaredLoss
 
 __all__ = ["l1_logistic", "lasso_newton_step"]
@@ -27,7 +28,12 @@ class State(NamedTuple):
 def lasso_newton_step(
     Phi: Floats, y: Floats, w: Floats, b: float, alpha: float
 ) -> tuple[Floats, float]:
-    """The w and b that minimize the log loss's quadratic model plus alpha ‖w‖₁."""
+    """The w and b that minimize the log loss's quadratic model plus alpha ‖w‖₁.
+
+    >>> Phi, y = np.array([[-1.0], [1.0]]), np.array([0.0, 1.0])
+    >>> lasso_newton_step(Phi, y, np.zeros(1), 0, alpha=0.25)[0].round(6)
+    array([1.])
+    """
     f = Phi @ w + b
     p = expit(f)
     a = np.maximum(p * (1 - p), 1e-10)
@@ -41,6 +47,7 @@ def lasso_newton_step(
 def l1_logistic(Phi: ArrayLike, y: ArrayLike, alpha: float, max_iter: int = 100) -> Iterator[State]:
     """Lower the mean log loss plus alpha ‖w‖₁, for y in {0, 1}, until the KKT conditions hold.
 
+    >>> from scipy.special import expit
     >>> *_, last = l1_logistic([[0, 1], [0, 0], [1, 1], [1, 0]], [0, 0, 1, 1], alpha=0.125)
     >>> expit(np.array([last.b, last.b + last.w[0]])).round(4), float(last.w[1])
     (array([0.25, 0.75]), 0.0)
@@ -62,8 +69,7 @@ def l1_logistic(Phi: ArrayLike, y: ArrayLike, alpha: float, max_iter: int = 100)
         yield State(w, float(b - mean @ w), objective)
         residuals = labels - expit(features @ w + b)
         pull = residuals @ features / len(labels)
-        excess = np.where(w, np.abs(pull - alpha * np.sign(w)), np.abs(pull) - alpha)
-        if np.all(excess <= tolerance) and abs(residuals.mean()) < 1e-9:
+        if np.all(excess_pull(pull, w, alpha) <= tolerance) and abs(residuals.mean()) < 1e-9:
             return
         new_w, new_b = lasso_newton_step(features, labels, w, b, alpha)
         for t in 0.5 ** np.arange(50):  # a whole step can overshoot

@@ -11,10 +11,18 @@ from mlnotes.kernels.functions import check_size
 
 __all__ = ["string_kernel", "substring_counts"]
 
+MOST_CHARACTERS = 5 * 10**8  # in all the substrings of one text
+
 
 def substring_counts(text: str, length: int) -> Counter[str]:
-    """How often each substring of this length occurs, overlaps included."""
+    """How often each substring of this length occurs, overlaps included.
+
+    >>> substring_counts("banana", 3)
+    Counter({'ana': 2, 'ban': 1, 'nan': 1})
+    """
     length = check_count(length, "length", at_least=1)
+    if length * (len(text) - length) > MOST_CHARACTERS:
+        raise ValueError(f"The substrings would hold over {MOST_CHARACTERS:,} characters.")
     return Counter([text[i : i + length] for i in range(len(text) - length + 1)])
 
 
@@ -24,7 +32,8 @@ def string_kernel(
     """The sum over substrings s of weight(s) count(s, x) count(s, y), for each x in X and y in Y.
 
     One `length` gives the spectrum kernel, with weight 1. A mapping gives the weight of each of
-    several lengths. Capitals, spaces and punctuation count as they stand.
+    several lengths. Capitals, spaces and punctuation count as they stand. The matrix may have at
+    most 100 million entries.
 
     >>> string_kernel(["abab"], ["ab", "ba"], length={1: 1, 2: 1})
     array([[6., 5.]])

@@ -7,15 +7,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import Tags
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.preparation import labelled
 from mlnotes.core import Floats, Ints, check_count, check_floats, check_number
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.kernels.choice import Gamma, Kernel, KernelFunction, make_kernel
-from mlnotes.kernels.gram import check_mercer
+from mlnotes.kernels.choice import Gamma, Kernel, KernelFunction, TakesKernel
 from mlnotes.kernels.minimal_optimization import SMOLimits, SMOState
 from mlnotes.kernels.working_set import solve_dual
 
@@ -24,7 +22,7 @@ __all__ = ["SVC", "SVR"]
 MOST_CLASSES = 200  # which make 19,900 pairs
 
 
-class _SupportVectorMachine(BaseEstimator):
+class _SupportVectorMachine(TakesKernel):
     _w: Floats
 
     def __init__(
@@ -48,15 +46,10 @@ class _SupportVectorMachine(BaseEstimator):
 
     def _prepare(self, data: Floats) -> tuple[Kernel, Floats]:
         """The kernel, and the rows to give it."""
+        self._fix_kernel(data)
         if self.kernel == "precomputed":
-            check_mercer(data)
             positions = np.arange(len(data), dtype=float)[:, None]
             return Kernel(partial(_look_up, data)), positions
-        self.kernel_ = make_kernel(
-            self.kernel, data, gamma=self.gamma, degree=self.degree, coef0=self.coef0, centre=True
-        )
-        if callable(self.kernel):
-            check_mercer(self.kernel_(data[:500], data[:500]))
         return self.kernel_, data
 
     def _solve(
@@ -95,19 +88,15 @@ class _SupportVectorMachine(BaseEstimator):
             return (data[i : i + 256, self.support_] for i in range(0, len(data), 256))
         return self.kernel_.blocks(data, self.support_vectors_)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.kernel == "precomputed"
-        return tags
-
 
 class SVC(ClassifierMixin, _SupportVectorMachine):
     """Minimize ½‖w‖² + C Σ (1 - yᵢ f(xᵢ))₊, with one machine for each pair of up to 200 classes.
 
     `kernel` is "linear", "poly", "rbf", "cosine", "precomputed", or a function from two tables to
-    their matrix. The attributes are laid out as in scikit-learn: with two classes, `dual_coef_`
-    holds αᵢyᵢ, and y is +1 for `classes_[1]`. A tied vote goes to the class with the larger
-    total score, as with its `break_ties=True`. Memory grows as n, and time as about n².
+    their matrix, and `gamma` is as for `make_kernel`. The attributes are laid out as in
+    scikit-learn: with two classes, `dual_coef_` holds αᵢyᵢ, and y is +1 for `classes_[1]`. A tied
+    vote goes to the class with the larger total score, as with its `break_ties=True`. Memory grows
+    as n, and time as about n².
 
     >>> model = SVC(kernel="linear").fit([[0], [1], [3], [7]], ["a", "a", "b", "b"])
     >>> model.support_.tolist(), model.predict([[1.9], [2.1]]).tolist()

@@ -48,9 +48,10 @@ def solve_dual(
         rows = _choose_rows(state, limits, last_moved)
         whole = len(rows) == len(y)
         inner = SMOLimits(limits.lower[rows], limits.upper[rows], limits.epsilon)
+        chosen = X[rows]
         part, taken = _improve(
             smo_state(state.beta[rows], state.residuals[rows], inner),
-            kernel(X[rows], X[rows]),
+            kernel(chosen, chosen),
             inner,
             goal=target if whole else max(target, state.violation / 10),
             most_steps=min(max_iter - steps, 10 * len(rows)),

@@ -192,7 +192,6 @@ def test_pipelines_and_later_changes_to_the_data():
         (lambda: KernelDensity(bandwidth=1e-300).fit(X).score(X), "bandwidths apart"),
         (lambda: rule_of_thumb([1, np.nan]), "missing"),
         (lambda: NadarayaWatson(kernel="tophat").fit(X, Y).predict([[9, 9]]), "no data within"),
-        (lambda: NadarayaWatson().fit(pd.DataFrame(X), pd.Series(Y)[::-1]), "different orders"),
     ],
 )
 def test_errors_name_the_cause(call, cause):

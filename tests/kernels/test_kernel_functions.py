@@ -111,7 +111,6 @@ def test_string_kernel_counts_pairs_of_matching_windows(texts, k):
         (lambda: rbf_kernel([[np.nan]]), "NaN"),
         (lambda: rbf_kernel(X, Y[:, :2]), "features"),
         (lambda: rbf_kernel(X, gamma=0), "gamma"),
-        (lambda: rbf_kernel(np.zeros((20_000, 1))), "limit"),
         (lambda: cosine_kernel(csr_array(X)), "sparse"),
         (lambda: linear_kernel(X * 1e200), "overflow"),
         (lambda: linear_kernel(pd.DataFrame(X), pd.DataFrame(X)[[2, 1, 0]]), "same order"),

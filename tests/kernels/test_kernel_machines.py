@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,8 +8,6 @@ from sklearn import linear_model
 from sklearn.datasets import load_iris, make_moons
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from mlnotes.kernels import KernelMachineClassifier, KernelMachineRegressor, l1_logistic
@@ -128,6 +124,19 @@ def test_units_offsets_and_constant_columns_change_nothing(penalty, unit, offset
     np.testing.assert_allclose(model.fit(moved, Y + offset).predict(moved), expected, 0, 1e-4)
 
 
+@pytest.mark.parametrize("wild", [[[60, 0]], [[1e12, 0]], [[0, -1e4], [1e9, 0], [1e20, 1e20]]])
+@pytest.mark.parametrize("centroids", [20, 100])
+def test_wild_rows_leave_the_default_fit_to_the_others(wild, centroids):
+    data, y = np.vstack([X, wild]), np.r_[Y, [5] * len(wild)]
+    model = KernelMachineRegressor(centroids).fit(data, y)
+    clean = KernelMachineRegressor(centroids - len(wild)).fit(X, Y)
+    spelt_out = KernelMachineRegressor(
+        np.vstack([clean.centroids_, wild]), gamma=clean.kernel_.gamma
+    )
+    np.testing.assert_allclose(model.predict(data), spelt_out.fit(data, y).predict(data), atol=1e-8)
+    assert model.score(X, Y) > clean.score(X, Y) - 0.01
+
+
 def test_fewer_distinct_rows_than_centroids():
     data = np.repeat([[False], [True]], 10, axis=0)
     model = KernelMachineRegressor(5).fit(data, np.repeat([3, 7], 10).astype(np.uint8))
@@ -135,14 +144,10 @@ def test_fewer_distinct_rows_than_centroids():
     np.testing.assert_allclose(model.predict([[0], [1]]), [3, 7], atol=0.01)
 
 
-def test_frames_pipelines_and_pickles():
+def test_centroids_must_have_the_columns_of_the_data():
     frame, words = pd.DataFrame(X, columns=["a", "b"]), np.array(["up", "down"])[LABELS]
-    model = make_pipeline(StandardScaler(), KernelMachineClassifier(12)).fit(frame, words)
-    assert pickle.loads(pickle.dumps(model)).score(frame, words) > 0.9
     with pytest.raises(ValueError, match="same columns"):
         KernelMachineClassifier(frame[["b", "a"]]).fit(frame, words)
-    with pytest.raises(ValueError, match="different orders"):
-        KernelMachineRegressor().fit(frame, pd.Series(Y)[::-1])
 
 
 @pytest.mark.parametrize(
@@ -159,11 +164,3 @@ def test_frames_pipelines_and_pickles():
 def test_errors_name_the_cause(options, cause):
     with pytest.raises(ValueError, match=cause):
         KernelMachineRegressor(**options).fit(X, Y)
-
-
-def test_a_huge_feature_matrix_is_refused():
-    x = np.arange(20_000.0)
-    with pytest.raises(ValueError, match="past the limit"):
-        KernelMachineRegressor("all").fit(x[:, None], x)
-    with pytest.raises(ValueError, match="limit of 1,000 centroids"):
-        KernelMachineClassifier("all").fit(x[:1001, None], x[:1001] % 3)

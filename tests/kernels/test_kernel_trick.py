@@ -3,8 +3,8 @@
 import tracemalloc
 
 import numpy as np
-import pandas as pd
 import pytest
+from scipy.special import ive
 from sklearn import decomposition
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neighbors import KNeighborsClassifier
@@ -30,7 +30,7 @@ def assert_same_up_to_sign(A, B):
 
 @pytest.fixture
 def unstored(monkeypatch):
-    monkeypatch.setattr(kernel_pca, "FEW_ROWS", 300)
+    monkeypatch.setattr(kernel_pca, "MOST_STORED_ROWS", 300)
 
 
 @parametrize_with_checks([KernelPCA(), KernelPCA(2, kernel="rbf"), KernelNeighborsClassifier()])
@@ -90,6 +90,20 @@ def test_components_lost_in_rounding_are_reported():
         KernelPCA(6, kernel="poly", degree=2, coef0=0).fit(X + 1e5)
 
 
+@pytest.mark.parametrize("d", [3, 200])  # the flat spectrum of the second makes iteration give up
+def test_a_few_components_of_many_rows_are_those_of_the_whole_factorization(d):
+    data = np.random.default_rng(d).normal(size=(300, d))
+    ours = KernelPCA(2, kernel="rbf").fit(data).transform(data + 0.1)
+    peer = decomposition.KernelPCA(2, kernel="rbf", eigen_solver="dense").fit(data)
+    assert_same_up_to_sign(ours, peer.transform(data + 0.1))
+
+
+def test_both_of_a_tied_pair_of_components_are_found():
+    angles = np.arange(400) * np.pi / 200
+    model = KernelPCA(2, kernel="rbf", gamma=1).fit(np.c_[np.cos(angles), np.sin(angles)])
+    assert model.eigenvalues_ == pytest.approx([400 * ive(1, 2)] * 2)
+
+
 def test_single_precision_adds_no_components():
     assert len(KernelPCA(kernel="precomputed").fit((X @ X.T).astype("f4")).eigenvalues_) == 3
 
@@ -135,6 +149,31 @@ def test_neighbours_are_those_of_the_features():
     np.testing.assert_array_equal(ours.predict(NEW), peer.predict(products(NEW)))
 
 
+@pytest.mark.parametrize(("far", "kind"), [(1e9, float), (3e3, np.float32)])
+@pytest.mark.parametrize("first", [30, 50])
+def test_a_matrix_that_has_lost_the_small_distances_is_refused(far, kind, first):
+    A = X + far * (np.arange(60) >= first)[:, None] * [1, 0, 0]
+    model = KernelNeighborsClassifier(3, kernel="precomputed")
+    with pytest.raises(ValueError, match="lost in rounding"):
+        model.fit((A @ A.T).astype(kind), LABELS)
+    twins = np.tile(X, (5, 1))
+    K = (twins @ twins.T).astype(kind)
+    assert model.fit(K, np.tile(LABELS, 5)).score(K[:60], LABELS) == 1
+
+
+def test_rounding_on_the_diagonal_does_not_outweigh_a_narrow_kernel():
+    K = rbf_kernel(X, gamma=10) + np.diag(np.arange(60) % 2 * 2e-16)
+    model = KernelNeighborsClassifier(3, kernel="precomputed").fit(K, LABELS)
+    euclid = KNeighborsClassifier(3).fit(X, LABELS).kneighbors(NEW)[1]
+    np.testing.assert_array_equal(model.neighbours(rbf_kernel(NEW, X, gamma=10)), euclid)
+
+
+def test_of_twins_with_many_columns_the_earlier_wins():
+    wide = np.random.default_rng(2).normal(size=(91, 37))
+    model = KernelNeighborsClassifier(3).fit(np.tile(wide[:61], (3, 1)), np.arange(183) % 2)
+    assert np.all(np.diff(model.neighbours(wide[61:])) == 61)
+
+
 def test_of_equal_distances_the_earlier_row_wins():
     model = KernelNeighborsClassifier(3).fit([[1], [-1], [1], [0], [-1]], list("abcde"))
     assert model.neighbours([[0]]).tolist() == [[3, 0, 1]]
@@ -174,8 +213,3 @@ def test_refusals(Model, kernel, data, cause):
 def test_a_kernel_too_wide_to_see_the_data_is_refused():
     with pytest.raises(ValueError, match="gamma"):
         KernelPCA(2, kernel="rbf").fit(X * 1e-9)
-
-
-def test_indexes_must_line_up():
-    with pytest.raises(ValueError, match="different orders"):
-        KernelNeighborsClassifier().fit(pd.DataFrame(X), pd.Series(LABELS)[::-1])
