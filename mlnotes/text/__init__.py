@@ -24,7 +24,7 @@ from mlnotes.text.naive_bayes import (
     multinomial_weights,
     normalize_weights,
 )
-from mlnotes.text.shingling import hash_items, jaccard, shingles, split_words
+from mlnotes.text.shingling import jaccard, shingles, split_words
 from mlnotes.text.sim_hashing import hamming, simhash, simhash_votes
 from mlnotes.text.weighting import TermWeighting
 
@@ -43,7 +43,6 @@ __all__ = [
     "choose_bands",
     "complement_weights",
     "hamming",
-    "hash_items",
     "jaccard",
     "minhash",
     "minhash_estimate",

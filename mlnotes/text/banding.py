@@ -44,7 +44,11 @@ def candidate_probability(J: ArrayLike, bands: int, rows: int) -> Floats:
 
 
 def band_buckets(signatures: NDArray, bands: int, rows: int) -> Ints:
-    """Each signature's bucket in each band, (bands, n). No two bands share a bucket."""
+    """Each signature's bucket in each band, (bands, n). No two bands share a bucket.
+
+    >>> band_buckets(np.array([[1, 2], [1, 9]]), bands=2, rows=1).tolist()
+    [[0, 0], [2, 3]]
+    """
     n = len(signatures)
     buckets = np.empty((bands, n), dtype=np.intp)
     for t in range(bands):
@@ -102,7 +106,11 @@ def near_duplicates(
     """The pairs of sets whose Jaccard index is at least `threshold`.
 
     Every pair returned is right. A pair at the threshold is missed with a chance of at most 1%,
-    and a closer one less often.
+    and a closer one less often. The limit on the work is that of `candidate_pairs`.
+
+    >>> found = near_duplicates([{"a", "b", "c"}, {"x", "y"}, {"a", "b", "c", "d"}])
+    >>> found.pairs, found.similarities
+    (array([[0, 2]]), array([0.75]))
     """
     bands, rows = choose_bands(threshold)
     members = [as_set(items) for items in sets]

@@ -26,10 +26,16 @@ __all__ = [
 ]
 
 SMALLEST_ALPHA = 1e-100  # keeps every smoothed probability clear of underflow
+MOST_CLASSES = 5000
+MOST_WEIGHTS = 5 * 10**7  # 400 MB
 
 
 def multinomial_weights(N: Floats, alpha: float) -> Floats:
-    """log theta_kj, where word j occurs N[k, j] times in class k."""
+    """log theta_kj, where word j occurs N[k, j] times in class k.
+
+    >>> np.exp(multinomial_weights(np.array([[3, 0]]), alpha=1))
+    array([[0.8, 0.2]])
+    """
     return np.log([additive_smoothing(counts, alpha) for counts in N])
 
 
@@ -37,6 +43,10 @@ def bernoulli_weights(D: Floats, n: Floats, alpha: float) -> tuple[Floats, Float
     """The weights, and the log-probability of an empty document in each class.
 
     Word j occurs in D[k, j] of the n[k] documents of class k.
+
+    >>> W, log_empty = bernoulli_weights(np.array([[3, 1]]), np.array([3]), alpha=1)
+    >>> np.exp(W).round(2), np.exp(log_empty)
+    (array([[4.  , 0.67]]), array([0.12]))
     """
     n = n[:, None]
     log_present = np.log((D + alpha) / (n + 2 * alpha))
@@ -45,13 +55,21 @@ def bernoulli_weights(D: Floats, n: Floats, alpha: float) -> tuple[Floats, Float
 
 
 def complement_weights(N: Floats, alpha: float) -> Floats:
-    """Minus the log of each word's probability in all the classes but k."""
+    """Minus the log of each word's probability in all the classes but k.
+
+    >>> np.exp(-complement_weights(np.array([[3, 0], [1, 1]]), alpha=1)).round(1).tolist()
+    [[0.5, 0.5], [0.8, 0.2]]
+    """
     others = 1 - np.eye(len(N))
     return -multinomial_weights(others @ N, alpha)
 
 
 def normalize_weights(W: Floats) -> Floats:
-    """Scale the weights of each class so that their sizes add up to 1."""
+    """Scale the weights of each class so that their sizes add up to 1.
+
+    >>> normalize_weights(np.array([[3, -1]]))
+    array([[ 0.75, -0.25]])
+    """
     totals = np.abs(W).sum(axis=1, keepdims=True)
     return W / np.where(totals > 0, totals, 1)
 
@@ -75,8 +93,14 @@ class _CountClassifier(GenerativeClassifier, TakesCounts):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         alpha = check_number(self.alpha, "alpha", at_least=SMALLEST_ALPHA, at_most=1e15)
         X, self.classes_, labels = validate_labelled(self, X, y, **COUNTS)
-        membership = labels == np.arange(len(self.classes_))[:, None]
-        self.feature_count_ = membership @ self._features(X)
+        (n, d), K = np.shape(X), len(self.classes_)
+        if K > MOST_CLASSES or K * d > MOST_WEIGHTS:
+            raise ValueError(
+                f"{K:,} classes and {d:,} words are past the limit of {MOST_CLASSES:,} classes "
+                f"and {MOST_WEIGHTS:,} weights."
+            )
+        membership = sparse.csr_array((np.ones(n), (labels, np.arange(n))))
+        self.feature_count_ = (membership @ self._features(X)).toarray()
         self.class_count_ = np.bincount(labels).astype(float)
         self.class_log_prior_ = np.log(self.class_count_ / len(labels))
         self._set_weights(alpha)
@@ -98,7 +122,8 @@ class MultinomialNB(_CountClassifier):
     """Each word of a document is a separate draw from its class's distribution over words.
 
     `alpha`, which must be above zero, and the attributes mean what they do in scikit-learn. The
-    weights and offsets of the scores are `coef_` and `intercept_`.
+    weights and offsets of the scores are `coef_` and `intercept_`. There may be at most 5,000
+    classes, and 50 million weights.
 
     >>> model = MultinomialNB().fit([[3, 0], [0, 3]], ["tax", "war"])
     >>> model.predict_proba([[1, 0], [0, 0]])
@@ -115,6 +140,9 @@ class BernoulliNB(_CountClassifier):
     """Each word of the vocabulary is present or absent, and any count above zero means present.
 
     Otherwise it is used as `MultinomialNB` is.
+
+    >>> BernoulliNB().fit([[3, 0], [0, 3]], ["tax", "war"]).predict_proba([[9, 0]])
+    array([[0.8, 0.2]])
     """
 
     def _features(self, X: ArrayLike) -> sparse.csr_array:
@@ -132,6 +160,9 @@ class ComplementNB(_CountClassifier):
     `norm` normalizes the weights. As in scikit-learn there is no prior, so an empty document is a
     tie, which goes to the first class. The scores are not the logarithms of any model's
     probabilities: `predict_proba` only rescales them.
+
+    >>> ComplementNB().fit([[3, 0], [0, 3]], ["tax", "war"]).predict([[1, 2]]).tolist()
+    ['war']
     """
 
     def __init__(self, *, alpha: float = 1.0, norm: bool = False) -> None:

@@ -10,7 +10,9 @@ from pandas.util import hash_array
 
 from mlnotes.core import check_count
 
-__all__ = ["hash_items", "jaccard", "shingles", "split_words"]
+__all__ = ["jaccard", "shingles", "split_words"]
+
+MOST_WORDS = 5 * 10**7  # in all the shingles of one text
 
 # Thai and Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 UNSPACED = re.compile(
@@ -41,7 +43,10 @@ def shingles(text: str, size: int = 3) -> set[str]:
     """
     words = split_words(text)
     size = min(check_count(size, "size", at_least=1), len(words))
-    runs = zip(*(words[start:] for start in range(size)), strict=False)
+    count = len(words) - size + 1
+    if size * count > MOST_WORDS:
+        raise ValueError(f"The shingles would hold over {MOST_WORDS:,} words. Lower size.")
+    runs = zip(*(words[start : start + count] for start in range(size)), strict=True)
     return set(map(" ".join, runs))
 
 

@@ -14,7 +14,11 @@ BITS = 64
 
 
 def simhash_votes(features: Iterable[str] | Mapping[str, float], seed: int = 0) -> Floats:
-    """The total vote on each bit. Give strings, which vote each time they occur, or weights."""
+    """The total vote on each bit. Give strings, which vote each time they occur, or weights.
+
+    >>> abs(simhash_votes({"tax": 3, "war": 1})).max().item()
+    4.0
+    """
     hashes = hash_items(features, seed)
     bits = (hashes[:, None] >> np.arange(BITS, dtype=np.uint64)) & 1
     signs = np.where(bits, 1.0, -1.0)
@@ -26,7 +30,11 @@ def simhash_votes(features: Iterable[str] | Mapping[str, float], seed: int = 0) 
 
 
 def simhash(features: Iterable[str] | Mapping[str, float], seed: int = 0) -> int:
-    """Bit j is 1 if its vote is above zero. So an empty document has the fingerprint 0."""
+    """Bit j is 1 if its vote is above zero. So an empty document has the fingerprint 0.
+
+    >>> simhash(["tax", "tax", "war"]) == simhash({"tax": 1})
+    True
+    """
     return sum(1 << j for j, vote in enumerate(simhash_votes(features, seed)) if vote > 0)
 
 

@@ -6,11 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.text.counts import COUNTS, TakesCounts, as_counts, presence, tidied
+from mlnotes.text.counts import COUNTS, TakesCounts, as_counts, row_lengths, tidied
 
 __all__ = ["TermWeighting"]
 
@@ -32,23 +31,39 @@ class TermWeighting(OneToOneFeatureMixin, TransformerMixin, TakesCounts):
         self.unit_length = unit_length
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        present = presence(as_counts(validate_data(self, X, **COUNTS)))
-        n, n_j = present.shape[0], present.sum(axis=0)
-        self.idf_ = np.log(n / np.where(n_j > 0, n_j, n))
+        self._count_documents(self._counts(X, reset=True))
         return self
 
     def transform(self, X: ArrayLike) -> Any:
         check_is_fitted(self, "idf_")
-        weighted = self.reweigh(tidied(as_counts(validate_data(self, X, reset=False, **COUNTS))))
-        return weighted if sparse.issparse(X) else weighted.toarray()
+        return _in_form_of(X, self.reweigh(self._counts(X, reset=False)))
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Any:
+        """`fit` and then `transform`, reading X only once."""
+        counts = self._counts(X, reset=True)
+        self._count_documents(counts)
+        return _in_form_of(X, self.reweigh(counts))
 
     def reweigh(self, X: sparse.csr_array) -> sparse.csr_array:
-        """The three steps. Each keeps a zero at zero, so the table stays sparse."""
+        """The three steps. Each keeps a zero at zero, so only the stored counts need change."""
+        X = tidied(X).astype(float)  # a copy
         if self.log:
-            X = X.log1p()
+            np.log1p(X.data, out=X.data)
         if self.idf:
-            X = X @ sparse.diags_array(self.idf_)
+            X.data *= self.idf_[X.indices]
+        X.eliminate_zeros()
         if self.unit_length:
-            X = normalize(X, norm="l1")  # so that squaring cannot underflow
-            X = normalize(X, norm="l2")
+            X.data /= np.repeat(row_lengths(X), np.diff(X.indptr))
         return X
+
+    def _counts(self, X: ArrayLike, reset: bool) -> sparse.csr_array:
+        return tidied(as_counts(validate_data(self, X, reset=reset, **COUNTS)))
+
+    def _count_documents(self, counts: sparse.csr_array) -> None:
+        n, d = counts.shape
+        n_j = np.bincount(counts.indices, minlength=d)
+        self.idf_ = np.log(n / np.where(n_j > 0, n_j, n))
+
+
+def _in_form_of(given: ArrayLike, table: sparse.csr_array) -> Any:
+    return table if sparse.issparse(given) else table.toarray()

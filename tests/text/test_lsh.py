@@ -16,7 +16,6 @@ from mlnotes.text import (
     candidate_probability,
     choose_bands,
     hamming,
-    hash_items,
     jaccard,
     minhash,
     minhash_estimate,
@@ -26,6 +25,7 @@ from mlnotes.text import (
     simhash_votes,
     split_words,
 )
+from mlnotes.text.shingling import hash_items
 
 CARTER = [shingles(text) for text in load("carter_paragraphs").text]
 

@@ -102,7 +102,6 @@ def test_bad_input_is_named(model):
         (1e200 * X, Y, "Rescale"),
         (X, 0 * Y, "one class"),
         (X, [None, *map(str, Y[1:])], "missing"),
-        (pd.DataFrame(X), pd.Series(Y)[::-1], "different orders"),
     ]:
         with pytest.raises(ValueError, match=cause):
             clone(model).fit(features, labels)
