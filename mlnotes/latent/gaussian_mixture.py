@@ -76,7 +76,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         tol: float = 1e-8,
         reg_covar: float | None = None,
         max_iter: int = 10_000,
-        n_init: int = 1,
+        n_init: int = 10,
         weights_init: ArrayLike | None = None,
         means_init: ArrayLike | None = None,
         precisions_init: ArrayLike | None = None,

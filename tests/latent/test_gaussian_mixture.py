@@ -224,3 +224,10 @@ def test_wide_data():
 def test_bad_input_is_named(options, cause):
     with pytest.raises(ValueError, match=cause):
         fit(**{"X": FAITHFUL} | options)
+
+
+def test_the_default_starts_reach_the_summit_that_one_start_can_miss():
+    X = load("penguins").loc[:, "bill_length_mm":"body_mass_g"].dropna()
+    summit = fit(X, 3).score(X)
+    assert fit(X, 3, random_state=1, n_init=1).score(X) < summit - 0.1
+    assert fit(X, 3, random_state=1).score(X) == pytest.approx(summit)
