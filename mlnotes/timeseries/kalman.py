@@ -92,6 +92,7 @@ def kalman_filter(
     end y with NaNs. Keep the starting variances below 1e12 times the noise. A covariance is kept
     for each time, and together they may hold at most 250 million numbers.
 
+    >>> from mlnotes.timeseries import StateSpace
     >>> run = kalman_filter([12], StateSpace(F=1, H=1, Q=0, R=1), start=(10, 4))
     >>> round(run.filtered.mean.item(), 9), round(run.filtered.covariance.item(), 9)
     (11.6, 0.8)
