@@ -56,6 +56,17 @@ def ranking(function, pick=lambda answer: answer):
     return Call(function, data, run=run, units=Symmetry("adjacency"), takes_sparse=True)
 
 
+def renumbered(function):
+    """Renumbering the nodes moves the rows and the columns together, and the scores with them."""
+
+    def run(numbers):
+        nodes = numbers.argsort().argsort()
+        return np.transpose(function(LINKS[np.ix_(nodes, nodes)]))
+
+    rows = Symmetry("numbers", then=reorders)
+    return Call(function, dict(numbers=np.arange(8)), run=run, rows=rows, step=True)
+
+
 def truncated(A, rank):
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     return U[:, :rank] * s[:rank] @ Vt[:rank]
@@ -189,6 +200,8 @@ CALLS = [
     ranking(la.surf),
     ranking(la.pagerank),
     ranking(la.hits),
+    renumbered(la.pagerank),
+    renumbered(la.hits),
     ranking(la.reinforce, lambda states: [state[1:] for state in islice(states, 5)]),
     Call(
         la.pagerank,
