@@ -6,20 +6,9 @@ Each function takes a vector, or a table whose columns it treats one by one.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes import core
-from mlnotes.core import EPSILON, Floats, check_count, check_floats
+from mlnotes.core import EPSILON, Floats, centre, check_count, check_floats
 
-__all__ = ["centre", "kurtosis", "mean_and_std", "skew", "variation", "zscore"]
-
-
-def centre(x: Floats) -> tuple[Floats, Floats]:
-    """The mean along the last axis, and the deviations from it."""
-    mean = x.mean(axis=-1)
-    deviations = x - mean[..., None]
-    # The deviations should average zero. What is left is the rounding error of the mean.
-    error = deviations.mean(axis=-1)
-    deviations -= error[..., None]
-    return mean + error, deviations
+__all__ = ["kurtosis", "mean_and_std", "skew", "variation", "zscore"]
 
 
 def mean_and_std(a: ArrayLike, *, ddof: int = 0) -> tuple[Floats, Floats]:
@@ -90,6 +79,6 @@ def _summarize(a: ArrayLike, ddof: int) -> tuple[Floats, Floats, Floats, Floats]
     # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
     unit = np.ldexp(0.5, np.frexp(np.maximum(x.max(axis=0), -x.min(axis=0)))[1])
     x /= unit
-    deviations, mean = core.centre(x)
+    deviations, mean = centre(x)
     squares = np.square(deviations, out=x)
     return unit, mean, deviations, np.sqrt(squares.sum(axis=0) / (n - ddof))
