@@ -13,7 +13,14 @@ __all__ = ["lowess", "robustness_weights"]
 
 
 def robustness_weights(x: Floats, y: Floats, window: Window, degree: int) -> Iterator[Floats]:
-    """Trust every point, then keep refitting and trusting each by its residual."""
+    """Trust every point, then keep refitting and trusting each by its residual.
+
+    >>> from mlnotes.regression import Window
+    >>> y = np.array([1.0, -1, 1, -1, 20, 1, -1, 1, -1])
+    >>> run = robustness_weights(np.arange(9.0), y, Window(1, "uniform"), 0)
+    >>> print(next(run)[4], next(run)[4].round(1))
+    1.0 0.0
+    """
     # Residuals below this size are rounding error, even if most of them are exactly zero.
     rounding = 1000 * EPSILON * np.median(np.unique(np.abs(y))) + np.finfo(float).tiny
     trust = np.ones(len(x))
@@ -39,7 +46,11 @@ def lowess(
 
     `frac`, `kernel` and `radius` are those of `Window`. The local polynomial has `degree` 0, 1 or
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
-    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`.
+    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. They
+    are refused if half of the responses are equal, since they would discard the rest.
+
+    The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
+    the data.
 
     >>> lowess([1, 1, 2, 2, 3, 3], [0, 2, 5, 7, 1, 3], frac=0.4, robust_steps=0)
     array([1., 1., 6., 6., 2., 2.])
@@ -56,4 +67,15 @@ def lowess(
     level = np.median(responses)  # a large offset would cost digits
     centred = responses - level
     trust = next(islice(robustness_weights(points, centred, window, degree), steps, None))
+    if trust.min() < 0.99:
+        _check_noise(responses)
     return level + local_fit(points, centred, trust, queries, window, degree)
+
+
+def _check_noise(y: Floats) -> None:
+    values, counts = np.unique(y, return_counts=True)
+    if 2 * counts.max() >= len(y):
+        raise ValueError(
+            f"At least half of the responses equal {values[counts.argmax()]:g}, so robustness "
+            "steps would take the others for outliers. Set robust_steps=0."
+        )

@@ -108,6 +108,15 @@ def test_extrapolation_keeps_its_digits_or_is_refused(degree, kernel):
         lowess(x, x, at=1e9, **options)
 
 
+@pytest.mark.parametrize("rate", [0.05, 0.2, 0.4, 0.9])
+def test_robustness_steps_are_refused_where_most_responses_are_equal(rate):
+    x, rng = np.arange(400), np.random.default_rng(0)
+    for y in rng.random(400) < rate, rng.poisson(rate / 2, 400):
+        with pytest.raises(ValueError, match="robust_steps=0"):
+            lowess(x, y)
+        assert_allclose(lowess(x, y, robust_steps=0).mean(), y.mean(), atol=0.02)
+
+
 def test_a_window_holds_its_share_of_the_points():
     _, weights = Window(0.29, "uniform").weigh(np.arange(100.0), np.array([0.0, 40.2]))
     assert weights.sum(axis=1).tolist() == [29, 29]
