@@ -253,7 +253,7 @@
   for (const figure of document.querySelectorAll(".explorer")) {
     const explorer = new Explorer(figure);
     explorers.set(figure.id, explorer);
-    reducedMotion.addEventListener("change", () => explorer.pause());
+    reducedMotion.addEventListener("change", ({ matches }) => matches && explorer.pause());
     const onMove = (entries) => (entries.at(-1).isIntersecting ? explorer.load() : explorer.pause());
     new IntersectionObserver(onMove, { rootMargin: "600px" }).observe(figure);
   }
@@ -264,6 +264,7 @@
     const explorer = explorers.get(id);
     if (!explorer || !query) return; // the browser itself scrolls to a bare anchor
     explorer.follow(query);
+    explorer.figure.closest("details")?.setAttribute("open", ""); // as in a solution
     explorer.figure.scrollIntoView({ behavior: "instant" });
     explorer.figure.tabIndex = -1;
     explorer.figure.focus({ preventScroll: true }); // so that Tab goes on from here

@@ -1,13 +1,16 @@
 """Each control of the kit on a built page, by mouse, touch and keyboard."""
 
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.sample_book import SampleBook
 from tests.widgets.kit_page import AWKWARD, TEXT, TYPED
-from tools import reader
+from tools import axe, reader
 
 pytestmark = pytest.mark.xdist_group("kit on the site")
+SHORT = {"width": 1280, "height": 300}  # so that the page must scroll
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +85,95 @@ def test_play_runs_to_the_end_restarts_and_pauses(explorer):
     play.dispatch_event("click")
     explorer.page.clock.run_for(5000)
     shows(explorer, "1 False")
+
+
+def test_with_reduced_motion_nothing_moves_by_itself(visit, path):
+    page = visit(path, reduced_motion="reduce")
+    explorer = next(reader.explorers(page))
+    expect(page.locator("html")).to_have_css("scroll-behavior", "auto")
+    page.clock.install()
+    page.clock.pause_at(10**10)
+    play = explorer.get_by_role("button", name="Step: play")
+    for end, text in [("last", "3 False"), ("first", "0 False")]:
+        play.dispatch_event("click")
+        shows(explorer, text)
+        expect(explorer.locator(".ml-note")).to_contain_text(f"straight to the {end} step")
+        page.clock.run_for(5000)
+        shows(explorer, text)
+
+    page.emulate_media(reduced_motion="no-preference")
+    play.dispatch_event("click")
+    expect(play).to_have_attribute("aria-pressed", "true")
+    page.emulate_media(reduced_motion="reduce")
+    expect(play).to_have_attribute("aria-pressed", "false")
+
+
+def pasted(page):
+    page.evaluate("document.body.append(window.box = document.createElement('textarea'))")
+    page.evaluate("box.focus()")
+    page.keyboard.press("ControlOrMeta+v")
+    return page.evaluate("box.value")
+
+
+@pytest.mark.parametrize("clipboard", ["working", "missing", "refusing"])
+def test_a_copied_link_opens_the_same_state(visit, path, clipboard):
+    page = visit(path, permissions=["clipboard-write"], viewport=SHORT)
+    explorer = next(reader.explorers(page))
+    if clipboard == "missing":
+        page.evaluate("delete Navigator.prototype.clipboard")
+    if clipboard == "refusing":
+        page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
+    explorer.get_by_role("button", name=AWKWARD).click()
+    explorer.get_by_role("button", name="Copy link").click()
+    expect(explorer.locator(".ml-note")).to_contain_text("Link copied")
+    link = pasted(page)
+    settings = {"step": "3", "kind": AWKWARD, "on": "on", "at.x": "100", "at.y": "2"}
+    assert link == f"{path.as_uri()}#figure-everything?{urlencode(settings)}"
+    page.goto("about:blank")
+    page.goto(link)
+    shows(explorer, f"3 True (100, 2) {AWKWARD}")
+    assert 0 <= explorer.bounding_box()["y"] < 100
+
+
+def test_a_link_that_cannot_be_copied_is_shown(explorer):
+    explorer.page.evaluate("delete Navigator.prototype.clipboard")
+    explorer.page.evaluate("() => { document.execCommand = () => false }")
+    explorer.get_by_role("button", name="Copy link").click()
+    box = explorer.get_by_role("textbox", name="Link to this state")
+    expect(box).to_be_focused()
+    assert "#figure-everything?step=0&" in box.input_value()
+    assert axe.violations(explorer.page) == []
+
+
+def test_a_new_hash_sets_the_state_and_sliders_leave_the_history_alone(visit, path):
+    page = visit(path, viewport=SHORT)
+    explorer = next(reader.explorers(page))
+    page.evaluate("scrollTo({ top: 1e5, behavior: 'instant' })")
+    page.evaluate("location.hash = 'figure-everything?step=2&at.x=80'")  # from another grid
+    shows(explorer, "2 False (100, 0) plain")
+    assert 0 <= explorer.bounding_box()["y"] < 100
+    entries = page.evaluate("history.length")
+    for position in (0, 1, 3):
+        reader.dials(explorer)[0].move(position)
+    assert page.evaluate("history.length") == entries
+    assert page.url.endswith("#figure-everything")  # no longer the state that it named
+
+
+def test_a_malformed_link_gives_the_default(explorer, path):
+    page = explorer.page
+    faults = ["step=4", "step=-1", "step=", "step=two", "step=NaN", "at.x=Infinity", "on=maybe"]
+    faults += ["kind=broken", "at=1", "nosuch=1", "__proto__=1", "%", "%E0%A4=%", "']["]
+    faults += [f"kind={AWKWARD}<img src=x>", "step=" + "9" * 5000]
+    for fault in faults:
+        explorer.get_by_role("button", name=AWKWARD).dispatch_event("click")
+        page.evaluate("hash => location.hash = hash", f"figure-everything?on=on&{fault}")
+        shows(explorer, "0 False (10, 0) plain")
+        expect(explorer.locator(".ml-note")).to_contain_text("do not fit")
+    for junk in ["figure-nosuch?step=1", "figure-everything&%", "figure-?=", "%", "<img src=x>"]:
+        page.goto("about:blank")
+        page.goto(f"{path.as_uri()}#{junk}")
+        shows(next(reader.explorers(page)), "0 False (10, 0) plain")
+    expect(page.locator("article img")).to_have_count(0)
 
 
 def test_the_point_follows_the_mouse(explorer):
