@@ -12,7 +12,7 @@ from sphinx.config import Config
 
 from book._ext.stylesheet import prune
 
-_THEME_SHEETS = ["basic.css", "mystnb.*.css", "styles/*.css"]
+_THEME_SHEETS = ["basic.css", "styles/*.css"]
 _ICON_SHEET, _ICON_FONTS = "styles/pydata-sphinx-theme.css", "vendor/fontawesome/webfonts"
 _UNUSED = [
     "locales",
@@ -38,6 +38,7 @@ def _edit_body(app: Sphinx, name: str, _: str, context: dict[str, Any], doctree:
     if "body" in context:
         # So that a keyboard can scroll them. scrolling.js takes the stop off those that fit.
         body = _MAY_SCROLL.sub(r'\g<0> tabindex="0"', context["body"])
+        body = body.replace('role="doc-biblioentry"', 'role="listitem"')  # as ARIA now asks
         context["body"] = _PLAIN_TOKEN.sub(r"\1", body)
 
 
@@ -47,9 +48,12 @@ def _trim(app: Sphinx, error: Exception | None) -> None:
 
 
 def trim(site: Path) -> None:
-    """Cut down the theme's files, which Sphinx copies afresh on every build."""
+    """Cut down the theme's files, which Sphinx copies afresh whenever it writes a page."""
     static = site / "_static"
-    (static / "scripts/fontawesome.js").unlink(missing_ok=True)  # it names every icon
+    icon_script = static / "scripts/fontawesome.js"
+    if not icon_script.exists():  # nothing was written since the last trim
+        return
+    icon_script.unlink()  # first, because it names every icon
     classes = _classes_in(site)
     for sheet in (path for pattern in _THEME_SHEETS for path in static.glob(pattern)):
         sheet.write_text(prune(sheet.read_text("utf-8"), classes), "utf-8")

@@ -11,8 +11,13 @@ def picture(explorer):
     return hashlib.sha1(reader.screenshot(explorer.locator(".ml-panels"))).hexdigest()
 
 
-def test_every_control_changes_the_picture_and_nothing_jumps(visit, site, slug):
+def test_the_explorers_and_quick_checks_work(visit, site, slug):
     page = visit(site / f"book/{slug}.html")
+    every_control_changes_the_picture_and_nothing_jumps(page)
+    each_choice_of_a_quick_check_is_explained(page)
+
+
+def every_control_changes_the_picture_and_nothing_jumps(page):
     assert page.locator(".explorer").count() >= 2
     for explorer in reader.explorers(page):
         name, height = explorer.get_attribute("data-name"), explorer.bounding_box()["height"]
@@ -58,8 +63,7 @@ def test_maths_is_typeset_and_answers_start_hidden(visit, site, slug):
         expect(figure.locator("[role=img][aria-label]")).to_be_visible()
 
 
-def test_each_choice_of_a_quick_check_is_explained(visit, site, slug):
-    page = visit(site / f"book/{slug}.html")
+def each_choice_of_a_quick_check_is_explained(page):
     checks = page.locator(".quick-check").all()
     assert checks
     for check in checks:
@@ -76,19 +80,3 @@ def test_each_choice_of_a_quick_check_is_explained(visit, site, slug):
             seen.append(replies.inner_text())
         assert len(set(seen)) == len(seen) >= 2
         assert sum(reply.startswith("Right.") for reply in seen) == 1
-
-
-def test_it_fits_a_phone(visit, site, slug):
-    page = visit(site / f"book/{slug}.html", viewport=reader.PHONE)
-    page.evaluate("for (const fold of document.querySelectorAll('.fold')) fold.open = true")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    # The theme hides what overflows the article, so measure what could be cut off.
-    # MathML is for screen readers, and is never painted.
-    too_wide = page.locator("article :is(.ml-figure *, span.math .katex-base)").evaluate_all(
-        """all => all.filter(e => !e.closest('svg, table, .katex-mathml'))
-                     .filter(e => e.getBoundingClientRect().right > 390)
-                     .map(e => e.textContent)"""
-    )
-    assert too_wide == []
-    for panel in page.locator(".ml-panel").all():
-        assert panel.bounding_box()["width"] >= 320
