@@ -84,7 +84,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
         if stored:
             K = data if precomputed else self.kernel_(data, data)
             means = K.mean(axis=0)
-            values, U = _leading_eigenpairs(K, count, noise)
+            values, U = _leading_eigenpairs(K, count)
             self.n_iter_ = 1
         else:
             values, U, _, means = self._iterate(data, count, passes, noise)
@@ -132,9 +132,11 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
     def _iterate(self, X: Floats, count: int, passes: int, noise: float) -> KrylovState:
         # Spare vectors cost little beside the kernel's values.
         states = block_krylov(partial(gram_times, self.kernel_, X), len(X), count, spare=30)
+        excess = np.inf
         for step, state in enumerate(islice(states, passes), 1):
-            self.n_iter_ = step
-            if _settled(state, noise):
+            self.n_iter_, before, excess = step, excess, _excess(state)
+            # `noise` is a generous bound, so blame rounding only once progress has stopped.
+            if excess <= 0 or 0.9 * before < excess <= 10 * noise:
                 break
         else:
             warnings.warn(
@@ -150,20 +152,21 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
         return len(self.eigenvalues_)
 
 
-def _settled(state: KrylovState, noise: float, tol: float = 1e-9) -> bool:
-    return bool(np.all(state.residuals <= tol * state.eigenvalues.clip(0) + 10 * noise))
+def _excess(state: KrylovState, tol: float = 1e-9) -> float:
+    """The most by which a residual exceeds the share `tol` of its eigenvalue."""
+    return float(np.max(state.residuals - tol * state.eigenvalues.clip(0)))
 
 
-def _leading_eigenpairs(K: Floats, count: int, noise: float) -> tuple[Floats, Floats]:
+def _leading_eigenpairs(K: Floats, count: int) -> tuple[Floats, Floats]:
     """Those of the centred K. If few are wanted, a few products usually spare a factorization."""
     n, spare = len(K), 3
     if n > 40 * (count + spare):
         # Give up as soon as the error falls behind a steady pace that would beat LAPACK.
         pace = np.geomspace(100, 1e-9, min(n // 25, 150))
         for allowed, state in zip(pace, block_krylov(K.dot, n, count, spare), strict=False):
-            if _settled(state, noise):
+            if _excess(state) <= 0:
                 return state.eigenvalues, state.eigenvectors
-            if not _settled(state, noise, 10 * allowed):
+            if _excess(state, 10 * allowed) > 0:
                 break
     centred = centre_gram(K)
     values, U = eigh(centred, subset_by_index=(n - count, n - 1))

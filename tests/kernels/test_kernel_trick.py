@@ -130,6 +130,21 @@ def test_the_cap_warns():
         KernelPCA(2, kernel="rbf", max_iter=1).fit(MANY)
 
 
+@pytest.mark.parametrize("most_stored", [4000, 100])
+def test_small_components_survive_beside_a_huge_one(monkeypatch, most_stored):
+    monkeypatch.setattr(kernel_pca, "MOST_STORED_ROWS", most_stored)
+    data = np.random.default_rng(1).normal(size=(700, 60)) * np.r_[2e6, np.ones(59)]
+    expected = np.linalg.svd(data - data.mean(axis=0), compute_uv=False)[:3] ** 2
+    np.testing.assert_allclose(KernelPCA(3).fit(data).eigenvalues_, expected, rtol=1e-3)
+
+
+def test_a_matrix_in_single_precision_gives_the_same_components():
+    K = rbf_kernel(np.random.default_rng(1).normal(size=(300, 17)), gamma=1).astype(np.float32)
+    ours = KernelPCA(2, kernel="precomputed").fit_transform(K)
+    peer = decomposition.KernelPCA(2, kernel="precomputed", eigen_solver="dense")
+    np.testing.assert_allclose(abs(ours), abs(peer.fit_transform(K.astype(float))), atol=1e-5)
+
+
 def test_a_large_matrix_is_never_stored():
     data = np.random.default_rng(1).normal(size=(4500, 2))
     tracemalloc.start()
