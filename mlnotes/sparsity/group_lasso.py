@@ -100,33 +100,36 @@ class GroupLasso(LinearModel):
         chosen = (pulls > (alpha if len(pulls) > n else 0)) & _strongest(pulls, n)
         while True:
             members = [groups[g] for g in np.flatnonzero(chosen).tolist()]
-            state = self._sweep([group.Z for group in members], y, alpha, tol, max_iter)
-            w = np.zeros(X.shape[1])
-            residual = y.copy()
-            for group, weights in zip(members, state.weights, strict=True):
-                w[group.columns] = group.T.dot(weights)
-                residual -= group.Z.dot(weights)
-            if chosen.all() or state.moved > tol:
+            for state in self._sweeps([group.Z for group in members], y, alpha, tol, max_iter):
+                if chosen.all():
+                    continue
+                residual = y - sum(g.Z.dot(v) for g, v in zip(members, state.weights, strict=True))
+                excess = np.where(chosen, 0, groups.pulls(residual) - alpha)
+                if excess.max() > tol:
+                    chosen |= (excess > tol) & _strongest(excess, max(n, len(members)))
+                    break
+            else:
+                w = np.zeros(X.shape[1])
+                for group, weights in zip(members, state.weights, strict=True):
+                    w[group.columns] = group.T.dot(weights)
                 return unit * w
-            excess = np.where(chosen, 0, groups.pulls(residual) - alpha)
-            if excess.max() <= tol:
-                return unit * w
-            chosen |= (excess > tol) & _strongest(excess, max(n, len(members)))
 
-    def _sweep(
+    def _sweeps(
         self, blocks: list[Floats], y: Floats, alpha: float, tol: float, max_iter: int
-    ) -> BlockState:
+    ) -> Iterator[BlockState]:
+        """The last state, and a few on the way, since too small a set of groups may crawl."""
         for sweep, state in enumerate(islice(block_descent(blocks, y, alpha), 1, max_iter + 1), 1):
             self.n_iter_ = sweep
+            if state.moved <= tol or sweep == max_iter or sweep % 100 == 0:
+                yield state
             if state.moved <= tol:
-                return state
+                return
         warnings.warn(
             f"The fit is not optimal after max_iter = {max_iter} sweeps. Different groups "
             "may be nearly collinear: merge them, or raise alpha or max_iter.",
             ConvergenceWarning,
             stacklevel=4,
         )
-        return state
 
 
 def _strongest(values: Floats, count: int) -> NDArray[np.bool_]:

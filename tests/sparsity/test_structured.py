@@ -65,6 +65,12 @@ def test_groups_left_out_of_the_sweeps_on_wide_data_meet_their_conditions(seed):
     assert max(np.mean((residual @ Q) ** 2) / 12 for Q in bases) == pytest.approx(0.1**2)
 
 
+def test_a_first_choice_of_groups_that_crawls_is_widened():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 200)), rng.normal(size=30)
+    assert_allclose(GroupLasso(0, max_iter=300).fit(X, y).predict(X), y, atol=1e-7)
+
+
 def test_no_sweep_raises_the_objective():
     X, y = regression()
     blocks = [X[:, g == GROUPS] @ orthonormalize(X[:, g == GROUPS]) for g in range(4)]
