@@ -1,6 +1,6 @@
 """Single, Holt and Holt-Winters smoothing, which are one recursion with parts left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, ValuesView
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -65,7 +65,7 @@ def holt_winters(
 
 def _checked(y: Any) -> Iterable[Number]:
     """Plain floats, which Python adds faster than NumPy's, or a row of a table for each time."""
-    if isinstance(y, Iterator):  # a stream is checked as it comes
+    if isinstance(y, Iterator | ValuesView):  # a stream is checked as it comes
         return (check_floats(value, "y")[()] for value in y)
     check_time_order(y)
     values = check_floats(y, "y")

@@ -190,3 +190,8 @@ def test_the_linear_filter_gives_the_errors_of_the_recursion(period, trend):
     expected = [state.error for state in holt_winters(iter(AIR), start, *constants)][1:]
     errors = additive_errors(AIR - start.forecast(60), period, trend, *constants)
     assert_allclose(errors, expected, atol=1e-9)
+
+
+def test_the_values_of_a_dictionary_are_a_series():
+    states = holt_winters({"May": 8, "June": 8}.values(), Components(0), alpha=0.5)
+    assert [state.level for state in states] == [0, 4, 6]
