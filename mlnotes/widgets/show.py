@@ -15,6 +15,8 @@ from mlnotes.widgets.live import LiveExplorer
 from mlnotes.widgets.panel import Panel
 
 Draw = Callable[..., str | None]
+_EXAMPLES = re.compile(r'\n\n *>>> .*(?:\n(?! *""").+)*')
+_ONE_LINE = re.compile(r'(?m)^( *"""\S.*(?<!"))\n *"""$')
 
 
 def explore(
@@ -50,11 +52,12 @@ def figure(*panels: Panel, caption: str, alt: str) -> Callable[[Draw], Explorer]
 
 
 def show_source(*definitions: Callable[..., object]) -> None:
-    """Show the code of functions or classes, as it stands in their files."""
+    """Show the code of functions or classes, as it stands in their files, less any examples."""
     blocks, previous = [], None
     for definition in definitions:
         heading = f"# From {definition.__module__}\n" if definition.__module__ != previous else ""
-        blocks.append(heading + textwrap.dedent(inspect.getsource(definition)))
+        source = textwrap.dedent(inspect.getsource(definition))
+        blocks.append(heading + _ONE_LINE.sub(r'\1"""', _EXAMPLES.sub("", source)))
         previous = definition.__module__
     code = "\n\n".join(blocks)
     fence = max(["``", *re.findall("`+", code)], key=len) + "`"
