@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.bayes.generative import GenerativeClassifier
-from mlnotes.bayes.hypotheses import check_distribution
 from mlnotes.classification.preparation import LARGEST, labelled
-from mlnotes.core import EPSILON, Floats, Ints, centre, check_number
+from mlnotes.core import EPSILON, Floats, Ints, centre, check_distribution, check_number
 from mlnotes.core.estimator_input import validate_data
 
 __all__ = ["GaussianNB", "class_moments", "naive_log_joint"]
@@ -96,7 +95,7 @@ class GaussianNB(GenerativeClassifier):
             if set(priors.index) != set(self.classes_):
                 raise ValueError("The index of priors must hold the classes.")
             priors = priors.reindex(self.classes_)
-        given = check_distribution(priors, "priors")
+        given = check_distribution(priors, "priors", ndim=1)
         if len(given) != len(self.classes_):
             raise ValueError(f"There are {len(given)} priors but {len(self.classes_)} classes.")
         return given

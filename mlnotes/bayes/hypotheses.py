@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_floats, check_unmasked
-from mlnotes.stats.mean_tests import same_labels
+from mlnotes.core import Floats, Ints, check_distribution, check_floats, check_unmasked, same_labels
 
 __all__ = ["Belief", "bayes_rule", "update_beliefs"]
 
-SLACK = 1e-6  # how far from 1 a distribution may sum, which allows for single precision
 TIE = 1e-12  # logarithms that agree to this relative precision count as equal
 
 
@@ -81,19 +79,11 @@ def update_beliefs(prior: ArrayLike, chances: ArrayLike, x: ArrayLike) -> Iterat
         yield Belief(table, log_likelihood, log_posterior, float(log_evidence))
 
 
-def check_distribution(values: ArrayLike, name: str, ndim: int = 1) -> Floats:
-    """Return a copy of `values` if it holds probabilities that sum to 1 along the last axis."""
-    p = check_floats(values, name, ndim=ndim, at_least=0)
-    totals = p.sum(axis=-1, keepdims=True)
-    if np.abs(totals - 1).max() > SLACK:
-        raise ValueError(f"{'Each row of ' if ndim > 1 else ''}{name} must sum to 1.")
-    return p / totals
-
-
 def _checked(prior: ArrayLike, chances: ArrayLike, x: ArrayLike) -> tuple[Floats, Floats, Ints]:
     if not same_labels(prior, chances, axis=0):
         raise ValueError("prior and chances must list the same hypotheses in the same order.")
-    weights, table = check_distribution(prior, "prior"), check_distribution(chances, "chances", 2)
+    weights = check_distribution(prior, "prior", ndim=1)
+    table = check_distribution(chances, "chances", ndim=2)
     if len(weights) != len(table):
         raise ValueError(f"prior has {len(weights)} hypotheses but chances has {len(table)} rows.")
     names = np.asarray(getattr(chances, "columns", range(table.shape[1])))

@@ -24,7 +24,7 @@ SLOW = (
 )
 
 
-def logistic_descent(model: GLMLoss, max_steps: int = 10_000) -> Iterator[GLMState]:
+def logistic_descent(model: GLMLoss, max_iter: int = 10_000) -> Iterator[GLMState]:
     """Step against the gradient, at a rate that can never raise the log loss.
 
     >>> from mlnotes.regression import Bernoulli, GLMLoss
@@ -38,7 +38,7 @@ def logistic_descent(model: GLMLoss, max_steps: int = 10_000) -> Iterator[GLMSta
     yield state
     if not state.theta.size:  # no intercept, and features that are all zero
         return
-    for _ in range(check_count(max_steps, "max_steps")):
+    for _ in range(check_count(max_iter, "max_iter")):
         step = -rate * model.gradient(state)
         state = model.at(state.theta + step)
         yield state
@@ -46,7 +46,7 @@ def logistic_descent(model: GLMLoss, max_steps: int = 10_000) -> Iterator[GLMSta
         short = model.movement(state, step).max() < 1e-8
         if short and model.movement(state, model.newton_step(state)[0]).max() < 1e-6:
             return
-    warnings.warn(SLOW.format(max_steps), ConvergenceWarning, stacklevel=2)
+    warnings.warn(SLOW.format(max_iter), ConvergenceWarning, stacklevel=2)
 
 
 def _greatest_curvature(model: GLMLoss) -> float:

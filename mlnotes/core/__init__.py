@@ -2,10 +2,12 @@
 
 from mlnotes.core.checks import (
     check_count,
+    check_distribution,
     check_floats,
     check_number,
     check_same_order,
     check_unmasked,
+    same_labels,
 )
 from mlnotes.core.columns import centre, column_precision
 from mlnotes.core.iteration import take
@@ -18,10 +20,12 @@ __all__ = [
     "Seed",
     "centre",
     "check_count",
+    "check_distribution",
     "check_floats",
     "check_number",
     "check_same_order",
     "check_unmasked",
     "column_precision",
+    "same_labels",
     "take",
 ]

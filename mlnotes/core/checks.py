@@ -12,6 +12,7 @@ from mlnotes.core.types import Floats
 
 NUMBERS = (float, int, Real)  # Real covers the other two, but is slow to test
 LARGEST_EXACT = 2.0**53  # past this, floats skip some of the whole numbers
+SUM_TOLERANCE = 1e-6  # admits probabilities that were stored in single precision
 
 
 def check_number(
@@ -89,6 +90,20 @@ def check_floats(
     return array
 
 
+def check_distribution(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:
+    """A copy of `values` as probabilities, with the rounding error in their sum taken out.
+
+    With `ndim=2` each row is a distribution. Otherwise all the entries together make one.
+    """
+    p = np.atleast_1d(check_floats(values, name, ndim=ndim, at_least=0))
+    totals = p.sum(axis=1 if ndim == 2 else None, keepdims=True)
+    worst = totals.flat[np.abs(totals - 1).argmax()]
+    if abs(worst - 1) > SUM_TOLERANCE:
+        subject = f"Each row of {name}" if ndim == 2 else name
+        raise ValueError(f"{subject} must sum to 1, not {worst:.7g}. Divide counts by their total.")
+    return p / totals
+
+
 def check_gaps_kept(values: Any, name: str) -> None:
     """Refuse integers so large and so close together that floats would distort their gaps."""
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":
@@ -108,6 +123,12 @@ def check_unmasked(*arrays: object) -> None:
     """Refuse masked entries, which a conversion to a plain array would bring back into view."""
     if any(isinstance(a, np.ma.MaskedArray) and np.ma.is_masked(a) for a in arrays):
         raise ValueError("The data have masked values. Drop them or fill them in.")
+
+
+def same_labels(first: object, second: object, axis: int) -> bool:
+    """False if both are pandas objects that have the axis, and their labels along it differ."""
+    a, b = getattr(first, "axes", []), getattr(second, "axes", [])
+    return axis >= min(len(a), len(b)) or bool(a[axis].equals(b[axis]))
 
 
 def check_same_order(first: Any, second: Any) -> None:

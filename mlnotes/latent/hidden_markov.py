@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, Seed, check_count, check_floats
-from mlnotes.latent.distribution_rows import check_rows, shares
+from mlnotes.core import Floats, Ints, Seed, check_count, check_distribution, check_floats
+from mlnotes.latent.distribution_rows import shares
 from mlnotes.latent.kmeans import first_true_row
 from mlnotes.latent.trellis import MOST_PAIRED, Dot, dot, log_dot, max_dot, scan, shrink
 
@@ -244,7 +244,7 @@ def check_size(K: int, M: int, T: int) -> None:
 
 
 def check_hmm(model: HMM) -> HMM:
-    initial, A, B = map(check_rows, model, HMM._fields, (1, 2, 2))
+    initial, A, B = map(check_distribution, model, HMM._fields, (1, 2, 2))
     K = len(initial)
     if A.shape != (K, K) or len(B) != K:
         raise ValueError(f"With {K} states, transition must be {K} by {K} and emission {K} by M.")

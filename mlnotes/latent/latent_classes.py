@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats, check_number, check_same_order
-from mlnotes.latent.distribution_rows import check_rows
+from mlnotes.core import Floats, check_distribution, check_floats, check_number, check_same_order
 from mlnotes.latent.expectation_maximization import e_step
 
 __all__ = ["LatentClassState", "LatentClasses", "latent_class_em", "latent_class_m_step"]
@@ -105,7 +104,7 @@ def _checked(
     check_same_order(X, counts)
     X = check_binary(check_floats(X, "X", ndim=2))
     n, d = X.shape
-    weights = check_rows(start[0], "weights", ndim=1)
+    weights = check_distribution(start[0], "weights", ndim=1)
     p = check_floats(start[1], "probabilities", ndim=2, at_least=0, at_most=1).copy()
     if p.shape != (len(weights), d):
         raise ValueError(f"probabilities must have the shape {(len(weights), d)}, not {p.shape}.")

@@ -5,12 +5,10 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats
+from mlnotes.core import Floats, check_distribution
 from mlnotes.probability.outcome_order import check_same_labels
 
 __all__ = ["cross_entropy", "entropy", "kl_divergence"]
-
-SUM_TOLERANCE = 1e-6  # admits probabilities that were stored in single precision
 
 
 def entropy(p: ArrayLike) -> float:
@@ -45,15 +43,6 @@ def cross_entropy(p: ArrayLike, q: ArrayLike) -> float:
     1.5
     """
     return entropy(p) + kl_divergence(p, q)
-
-
-def check_distribution(p: ArrayLike, name: str) -> Floats:
-    """Return `p` as an array of probabilities, with the rounding error in their sum taken out."""
-    p = check_floats(p, name, at_least=0)
-    total = p.sum()
-    if abs(total - 1) > SUM_TOLERANCE:
-        raise ValueError(f"{name} must sum to 1, not {total:.7g}. Divide counts by their total.")
-    return np.atleast_1d(p / total)
 
 
 def _check_same_outcomes(p: ArrayLike, q: ArrayLike) -> tuple[Floats, Floats]:

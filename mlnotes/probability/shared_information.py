@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_floats
-from mlnotes.probability.information import check_distribution, entropy
+from mlnotes.core import Floats, Ints, check_distribution, check_floats
+from mlnotes.probability.information import entropy
 
 __all__ = ["mutual_information", "symmetric_uncertainty"]
 

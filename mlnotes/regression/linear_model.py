@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from mlnotes.core import Floats, check_floats, check_same_order, check_unmasked
+from mlnotes.core.checks import LARGEST_EXACT, check_gaps_kept
 from mlnotes.core.estimator_input import validate_data
 
 
@@ -18,8 +19,11 @@ def check_data(X: Any, y: Any) -> tuple[Floats, Floats]:
     clean = all(type(a) is np.ndarray and a.dtype == np.float64 and a.size for a in (X, y))
     if not (clean and X.ndim == 2 and y.shape == X.shape[:1] and _squares_are_finite(X, y)):
         check_unmasked(X, y)
+        given = X
         X, y = check_X_y(X, y, dtype=np.float64, y_numeric=True)
         y = check_floats(y, "y")
+        if max(X.max(), -X.min()) >= LARGEST_EXACT:
+            check_gaps_kept(given, "X")
         if not _squares_are_finite(X, y):
             raise ValueError("The squares of X or y overflow. Rescale the data.")
     return X, y

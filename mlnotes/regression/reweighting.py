@@ -25,7 +25,7 @@ class SeparationWarning(ConvergenceWarning):
     """No finite coefficients maximize the likelihood."""
 
 
-def irls(model: GLMLoss, max_steps: int = 100) -> Iterator[GLMState]:
+def irls(model: GLMLoss, max_iter: int = 100) -> Iterator[GLMState]:
     """Take Newton steps from the model without features, halving any that raises the loss.
 
     It yields the start and each step, and warns if there is no minimum or it runs out of steps.
@@ -39,7 +39,7 @@ def irls(model: GLMLoss, max_steps: int = 100) -> Iterator[GLMState]:
     yield state
     if not state.theta.size:  # no intercept, and features that are all zero
         return
-    for _ in range(check_count(max_steps, "max_steps")):
+    for _ in range(check_count(max_iter, "max_iter")):
         step, is_flat = model.newton_step(state)
         movement = model.movement(state, step).max()
         settled = movement <= SETTLED or isinstance(model.family, Gaussian)
@@ -54,4 +54,4 @@ def irls(model: GLMLoss, max_steps: int = 100) -> Iterator[GLMState]:
         if settled:
             return
         state = new
-    warnings.warn(f"No convergence in {max_steps} steps.", ConvergenceWarning, stacklevel=2)
+    warnings.warn(f"No convergence in {max_iter} steps.", ConvergenceWarning, stacklevel=2)

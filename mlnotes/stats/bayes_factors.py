@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
 from mlnotes.core import Floats, check_floats, check_number
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 from mlnotes.stats.cells import check_null
 
 __all__ = ["log_bayes_factor"]
@@ -22,7 +22,7 @@ def log_bayes_factor(f_obs: ArrayLike, p: ArrayLike | None = None, prior: ArrayL
     >>> round(float(np.exp(log_bayes_factor([61, 39]))), 2)
     1.39
     """
-    check_same_order(f_obs, prior, "f_obs and prior")
+    check_same_labels(f_obs, prior, "f_obs and prior")
     counts, p = check_null(f_obs, p, "p")
     a = check_floats(np.atleast_1d(prior), "prior", ndim=1, at_least=1e-300)
     if len(a) not in (1, len(counts)):

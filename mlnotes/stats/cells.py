@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_floats
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 
 
 def check_cells(counts: ArrayLike, name: str, *, ndim: int) -> Floats:
@@ -35,7 +35,7 @@ def check_null(
     counts = check_cells(f_obs, "f_obs", ndim=1)
     if null is None:
         return counts, np.full(len(counts), 1 / len(counts))
-    check_same_order(f_obs, null, f"f_obs and {name}")
+    check_same_labels(f_obs, null, f"f_obs and {name}")
     shares = check_floats(null, name, ndim=1, above=0)
     if len(shares) != len(counts):
         raise ValueError(f"f_obs has {len(counts)} cells but {name} has {len(shares)}.")

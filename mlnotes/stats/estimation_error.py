@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_floats, check_number
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 
 __all__ = ["bias_variance"]
 
@@ -43,7 +43,7 @@ def bias_variance(
 
 
 def _check_weights(weights: ArrayLike, estimates: ArrayLike) -> Floats:
-    check_same_order(estimates, weights, "estimates and weights")
+    check_same_labels(estimates, weights, "estimates and weights")
     w = check_floats(weights, "weights", ndim=1, at_least=0)
     if len(w) != np.size(estimates) or not w.any():
         raise ValueError("Give one weight for each estimate, not all zero.")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from mlnotes.core import EPSILON, Floats, check_floats, check_number
+from mlnotes.core import EPSILON, Floats, check_floats, check_number, same_labels
 from mlnotes.stats.moments import mean_and_std
 from mlnotes.stats.result import Interval
 
@@ -199,13 +199,6 @@ def check_samples(a: ArrayLike, b: ArrayLike, least: int = 2) -> tuple[Floats, F
     if x.shape[1:] != y.shape[1:] or (x.ndim == 2 and not same_labels(a, b, axis=1)):
         raise ValueError("a and b must have the same columns, in the same order.")
     return x, y
-
-
-def same_labels(a: object, b: object, axis: int) -> bool:
-    """False if both are pandas objects and their labels along the axis differ."""
-    if hasattr(a, "axes") and hasattr(b, "axes"):
-        return bool(a.axes[axis].equals(b.axes[axis]))
-    return True
 
 
 def check_spread(s: Numbers, subject: str, rounding: Numbers = 0) -> None:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_count, check_floats
-from mlnotes.stats.mean_tests import same_labels
+from mlnotes.core import Floats, Ints, check_count, check_floats, same_labels
 
 if TYPE_CHECKING:  # pandas is slow to import, and the rest of this part does without it
     import pandas as pd

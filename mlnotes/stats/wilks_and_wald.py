@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from mlnotes.core import check_count, check_floats, check_number
-from mlnotes.probability.outcome_order import check_same_order
+from mlnotes.probability.outcome_order import check_same_labels
 from mlnotes.stats.mahalanobis import mahalanobis_distance
 from mlnotes.stats.result import Significance
 
@@ -38,8 +38,8 @@ def wald_test(estimate: ArrayLike, covariance: ArrayLike, null: ArrayLike = 0) -
     >>> wald_test([3, 8], [[1, 0], [0, 4]]).statistic
     25.0
     """
-    check_same_order(estimate, null, "estimate and null")
-    check_same_order(estimate, covariance, "estimate and covariance")
+    check_same_labels(estimate, null, "estimate and null")
+    check_same_labels(estimate, covariance, "estimate and covariance")
     theta = check_floats(np.atleast_1d(estimate), "estimate", ndim=1)
     theta_0 = check_floats(np.atleast_1d(null), "null", ndim=1)
     V = check_floats(np.atleast_2d(covariance), "covariance")

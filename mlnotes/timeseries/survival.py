@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_floats
-from mlnotes.stats.mean_tests import same_labels
+from mlnotes.core import Floats, Ints, check_floats, same_labels
 
 __all__ = ["LifeTable", "hazard_rates", "kaplan_meier"]
 

@@ -198,3 +198,12 @@ def test_lms_agrees_with_scikit_learn(data):
         penalty=None, fit_intercept=False, learning_rate="constant", eta0=1e-3, shuffle=False
     )
     assert_allclose(take(lms(*data, 1e-3), 30)[-1], peer.partial_fit(*data).coef_)
+
+
+@pytest.mark.parametrize("convert", [np.array, list, pd.DataFrame])
+def test_integers_that_floats_would_blur_are_refused(convert):
+    steps = np.arange(5)
+    with pytest.raises(ValueError, match=r"X has integers beyond 2\^53"):
+        LinearRegression().fit(convert([[2**60 + 100 * k] for k in range(5)]), steps)
+    model = LinearRegression().fit(convert([[2**60 + 2**40 * k] for k in range(5)]), steps)
+    assert model.coef_[0] * 2**40 == pytest.approx(1)
