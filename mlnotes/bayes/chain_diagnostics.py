@@ -15,6 +15,7 @@ from mlnotes.core import Floats, check_floats
 __all__ = ["effective_sample_size", "r_hat"]
 
 FEWEST_DRAWS = 20
+UNUSUAL = 20  # times the mean stay; a healthy chain stays so long with a chance of about exp(-20)
 
 
 def effective_sample_size(chains: ArrayLike) -> float:
@@ -45,7 +46,8 @@ def r_hat(chains: ArrayLike) -> float:
     """Rank-normalized split R-hat, near 1 if the half-chains agree in location and spread.
 
     `chains` is as for `effective_sample_size`, with at least 20 draws in each. The result is
-    infinite if a chain stays at one value for half of its length.
+    infinite if a chain stalls: it stays at one value for half of its length, and that is not the
+    usual wait between rare events.
 
     >>> r_hat([[0] * 50, [1] * 50])
     inf
@@ -64,10 +66,7 @@ def r_hat(chains: ArrayLike) -> float:
 
 
 def _halves_and_stalls(chains: ArrayLike) -> tuple[Floats, Floats]:
-    """Each chain cut in two, so that drift shows as disagreement, and the lengths of any stalls.
-
-    A stall is a stay at one value that lasts for at least half of a chain.
-    """
+    """Each chain cut in two, so that drift shows as disagreement, and the lengths of any stalls."""
     draws = np.atleast_2d(check_floats(chains, "chains"))
     if draws.shape[1:] == (1,):
         draws = draws.T
@@ -82,10 +81,29 @@ def _halves_and_stalls(chains: ArrayLike) -> tuple[Floats, Floats]:
     halves = np.vstack([draws[:, :length], draws[:, -length:]])
     if halves.min() == halves.max():
         raise ValueError("The draws never change: the chain is stuck, or the quantity is fixed.")
+    return halves, np.minimum(_stalls(draws), 2.0 * length)
+
+
+def _stalls(draws: Floats) -> Floats:
+    """The lengths of the stays at one value that last for half of a chain or more.
+
+    The indicator of a rare event also rests for long, however well the chain mixes. So a stay is
+    excused if some chain comes back to that value, and the other stays there are long too.
+    """
     arrives = np.ones(draws.shape, dtype=bool)
     arrives[:, 1:] = draws[:, 1:] != draws[:, :-1]
-    stays = np.diff(np.flatnonzero(arrives), append=draws.size)
-    return halves, np.minimum(stays[stays >= length], 2.0 * length)
+    starts = np.flatnonzero(arrives)
+    stays, values = np.diff(starts, append=draws.size), draws[arrives]
+
+    def is_usual(i: int) -> bool:
+        alike = values == values[i]
+        chain = starts[alike] // draws.shape[1]
+        comes_back = np.any(chain[1:] == chain[:-1])
+        alike[i] = False
+        return bool(comes_back and stays[i] < UNUSUAL * stays[alike].mean())
+
+    long = np.flatnonzero(stays >= draws.shape[1] // 2).tolist()
+    return np.array([stays[i] for i in long if not is_usual(i)], dtype=float)
 
 
 def _variances(chains: Floats) -> tuple[float, float]:

@@ -190,6 +190,21 @@ def test_independent_draws_of_a_rare_event_are_not_a_stall():
     assert effective_sample_size(hits) > 1500 and r_hat(hits) < 1.01
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rate", [0.002, 0.005])
+def test_a_wait_of_half_a_chain_for_a_rare_event_is_not_a_stall(rate, seed):
+    hits = np.random.default_rng(seed).random((4, 1000)) < rate
+    assert effective_sample_size(hits) > 3000 and r_hat(hits) < 1.01
+
+
+def test_a_stall_is_seen_at_a_value_that_other_chains_share():
+    rng = np.random.default_rng(0)
+    discrete, late = rng.integers(-1, 2, (4, 1000)), rng.normal(size=(4, 1000))
+    discrete[0, 300:] = late[:, :700] = 0
+    for chains in discrete, late:
+        assert effective_sample_size(chains) < 35 and r_hat(chains) == math.inf
+
+
 def test_stuck_and_alternating_chains():
     stuck = [[0.1] * 100, [0.7] * 100]
     assert r_hat(stuck) == math.inf and effective_sample_size(stuck) < 3
