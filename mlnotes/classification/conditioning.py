@@ -13,7 +13,7 @@ FAINT = 0.1  # standard deviations: descent stalls before it can tell values thi
 
 
 class Compression(NamedTuple):
-    """For columns in which a few extreme values dwarf the rest: x becomes asinh((x - m) / s).
+    """For columns in which the extreme values dwarf the rest: x becomes asinh((x - m) / s).
 
     That keeps the order. It is nearly linear among the usual values, and logarithmic beyond.
     """

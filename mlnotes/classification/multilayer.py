@@ -32,9 +32,10 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
 
     - It learns on standardized features, whose weights are the ones that `alpha` penalizes.
       `coefs_` and `intercepts_` are in the units of X.
-    - A column in which a few extreme values dwarf the rest first goes through asinh, which acts
-      like a logarithm far out. `compression_.columns` lists any such columns, and `coefs_` then
-      acts on `compression_.apply(X)`.
+    - A column whose standard deviation is over ten times its usual distance from the median first
+      goes through asinh, which acts like a logarithm far out. That suits outliers and long tails,
+      but blurs detail within a distant cluster. `compression_.columns` lists any such columns, and
+      `coefs_` then acts on `compression_.apply(X)`.
     - If the classes differ along a direction in which the features hardly vary, such as the gap
       between two nearly equal columns, that direction is standardized too.
     - `alpha` is divided by the number of rows, not by the size of a batch.

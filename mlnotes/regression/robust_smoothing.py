@@ -47,7 +47,7 @@ def lowess(
     `frac`, `kernel` and `radius` are those of `Window`. The local polynomial has `degree` 0, 1 or
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
     noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. They
-    are refused if half of the responses are equal, since they would discard the rest.
+    are refused if half of the responses are equal, since they can discard the rest.
 
     The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
     the data.
@@ -77,5 +77,5 @@ def _check_noise(y: Floats) -> None:
     if 2 * counts.max() >= len(y):
         raise ValueError(
             f"At least half of the responses equal {values[counts.argmax()]:g}, so robustness "
-            "steps would take the others for outliers. Set robust_steps=0."
+            "steps could take the others for outliers. Set robust_steps=0."
         )
