@@ -81,8 +81,8 @@ def _own_doc(thing: Any) -> str:
 
 def _outline(thing: Any) -> str:
     """A function's signature, or a class's with its fields and methods."""
-    if getattr(thing, "__base__", None) is Exception:
-        return f"class {thing.__name__}(Exception)"
+    if hasattr(thing, "with_traceback"):  # an error or a warning
+        return f"class {thing.__name__}({thing.__base__.__name__})"
     if hasattr(thing, "_fields"):
         fields = re.findall(
             rf"(?m)^    (?:{'|'.join(thing._fields)}): .*", inspect.getsource(thing)
