@@ -3,13 +3,16 @@ RUN := .venv/bin/python
 # Taken from the environment, not pasted into the command, so that it stays one argument.
 export P B
 
-.PHONY: help book lab test page look check notebooks bench lock clean environment tools
+.PHONY: help book pdf lab test page look check notebooks bench lock clean environment tools
 
 help: ## list these commands
 	@sed -n 's/^\([a-z]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
 
 book: environment ## run every section and write the site to _build/html
 	@$(RUN) -m book._ext.build
+
+pdf: tools ## the same, and print it as _build/html/mlnotes.pdf, which the site then offers
+	@MLNOTES_PDF=1 $(RUN) -m book._ext.build
 
 lab: environment ## open the notebooks in JupyterLab
 	@$(RUN) -m jupyterlab --allow-root --LabApp.default_url=/lab/tree/notebooks/start-here.ipynb

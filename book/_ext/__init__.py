@@ -4,7 +4,17 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-_MODULES = ("outputs", "maths", "folding", "buttons", "preview", "theme", "guide", "staleness")
+_MODULES = (
+    "outputs",
+    "maths",
+    "folding",
+    "buttons",
+    "preview",
+    "theme",
+    "guide",
+    "staleness",
+    "offer",
+)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
