@@ -14,7 +14,7 @@ from mlnotes.stats.mean_tests import (
     ztest_1samp,
     ztest_ind,
 )
-from mlnotes.stats.moments import kurtosis, mean_and_std, skew, variation, zscore
+from mlnotes.stats.moments import centre, kurtosis, mean_and_std, skew, variation, zscore
 from mlnotes.stats.power_analysis import cohens_d, least_effect, least_n, ttest_power
 from mlnotes.stats.proportion_intervals import (
     beta_credible_interval,
@@ -45,6 +45,7 @@ __all__ = [
     "beta_credible_interval",
     "bias_variance",
     "binomial_coverage",
+    "centre",
     "chi2_contingency",
     "chisquare",
     "clopper_pearson_interval",
