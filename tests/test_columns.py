@@ -19,7 +19,7 @@ def test_centre_matches_exact_arithmetic(offset, first, weighted):
     exact, w = (np.array([Fraction(v) for v in a]) for a in (x, weights))
     mean = w @ exact / w.sum()
     truth = (exact - mean).astype(float)
-    deviations, found = centre(x, weights if weighted else None)
+    found, deviations = centre(x, weights if weighted else None)
     room = 8 * EPSILON * np.abs(truth).mean()
     np.testing.assert_allclose(deviations, truth, rtol=2 * EPSILON, atol=room)
     assert found == pytest.approx(float(mean), rel=EPSILON, abs=room)
@@ -30,7 +30,7 @@ def test_constant_columns_become_exactly_zero(n):
     rng = np.random.default_rng(n)
     row = rng.normal(size=50) * 10.0 ** rng.integers(-100, 100, 50)
     table = np.vstack([np.ones(50), np.tile(row, (n, 1))])
-    for deviations, mean in centre(table[1:]), centre(table, np.r_[0, rng.random(n)]):
+    for mean, deviations in centre(table[1:]), centre(table, np.r_[0, rng.random(n)]):
         assert not deviations[-n:].any()
         np.testing.assert_array_equal(mean, row)
 

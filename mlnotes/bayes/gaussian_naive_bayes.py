@@ -23,7 +23,7 @@ def class_moments(X: Floats, labels: Ints, K: int) -> tuple[Floats, Floats]:
     """
     means, variances = np.empty((2, K, X.shape[1]))
     for k in range(K):
-        deviations, means[k] = centre(X[labels == k])
+        means[k], deviations = centre(X[labels == k])
         variances[k] = np.mean(deviations**2, axis=0)
     return means, variances
 

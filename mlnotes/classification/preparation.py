@@ -41,7 +41,7 @@ class Units(NamedTuple):
     @classmethod
     def standard(cls, X: Floats, centred: bool = True) -> Self:
         columns = np.asfortranarray(X)  # in which NumPy goes down a column far faster
-        deviations, origin = centre(columns) if centred else (columns, np.zeros(X.shape[1]))
+        origin, deviations = centre(columns) if centred else (np.zeros(X.shape[1]), columns)
         reach = np.maximum(deviations.max(axis=0), -deviations.min(axis=0))
         varies = reach > ROUNDING * np.abs(origin)
         if np.any(reach[varies] < 1 / LARGEST):

@@ -10,12 +10,12 @@ COARSE_PRECISION = {np.float16: 2.0**-10, np.float32: 2.0**-23}
 
 
 def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
-    """A vector, or each column of a table, less its (weighted) mean; and that mean.
+    """The (weighted) mean of a vector, or of each column of a table; and the deviations from it.
 
     The deviations stay accurate under any offset, and those of a constant column are exactly
     zero. `values` must be an array of floats already, and `weights` has one entry for each row.
 
-    >>> centre(np.array([[1e15 + 1, 0.1], [1e15 + 2, 0.1], [1e15 + 6, 0.1]]))[0]
+    >>> centre(np.array([[1e15 + 1, 0.1], [1e15 + 2, 0.1], [1e15 + 6, 0.1]]))[1]
     array([[-2.,  0.],
            [-1.,  0.],
            [ 3.,  0.]])
@@ -25,7 +25,7 @@ def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Float
     deviations = values - rough
     error = weights @ deviations / weights.sum()  # zero, but for the rounding of the rough mean
     deviations -= error
-    return deviations, rough + error
+    return rough + error, deviations
 
 
 def rough_mean(values: Floats, weights: Floats) -> Floats:

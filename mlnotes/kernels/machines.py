@@ -66,7 +66,7 @@ class KernelMachine(BaseEstimator, ABC):
         if self.kernel != "rbf" and not callable(self.kernel):
             raise ValueError(f"kernel must be 'rbf' or a function, not {self.kernel!r}.")
         check_number(self.alpha, "alpha", above=0)
-        bulk = centre(without_wild_rows(X))[0] if self.gamma == "scale" else X
+        bulk = centre(without_wild_rows(X))[1] if self.gamma == "scale" else X
         self.kernel_ = make_kernel(self.kernel, bulk, gamma=self.gamma)
         candidates = self._candidates(X)
         if self.penalty == "l1":
@@ -154,7 +154,7 @@ class KernelMachineRegressor(RegressorMixin, KernelMachine):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         data, response = check_data(*validate_data(self, X, y, skip_check_array=True))
-        response, mean = centre(response)
+        mean, response = centre(response)
         W, b = self._fit(data, response)
         self.coef_, self.intercept_ = W[0], float(b[0] + mean)
         return self

@@ -38,7 +38,7 @@ def lasso_newton_step(
     p = expit(f)
     a = np.maximum(p * (1 - p), 1e-10)
     z = f + (y - p) / a
-    (Phi, Phi_mean), (z, z_mean) = centre(Phi, a), centre(z, a)  # removes b
+    (Phi_mean, Phi), (z_mean, z) = centre(Phi, a), centre(z, a)  # removes b
     squares = SquaredLoss(np.sqrt(a)[:, None] * Phi, np.sqrt(a) * z)
     *_, lasso = islice(active_set(squares, w, alpha), 1000)
     return lasso.w, float(z_mean - Phi_mean @ lasso.w)
@@ -56,7 +56,7 @@ def l1_logistic(Phi: ArrayLike, y: ArrayLike, alpha: float, max_iter: int = 100)
     alpha, max_iter = check_number(alpha, "alpha", above=0), check_count(max_iter, "max_iter")
     if np.unique(labels).tolist() != [0, 1]:
         raise ValueError("y must hold both 0 and 1, and nothing else.")
-    features, mean = centre(features)
+    mean, features = centre(features)
     tolerance = 1e-6 * alpha + 1e-11 * features.std(axis=0)
 
     def at(w: Floats, b: float) -> State:

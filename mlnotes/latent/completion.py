@@ -55,7 +55,7 @@ class MatrixFactorization(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         values = table[~np.isnan(table)]
         if not values.size:
             raise ValueError("X has no observed entries.")
-        deviations, mean = centre(values)
+        mean, deviations = centre(values)
         self.mean_ = float(mean)
         self.scale_ = float(np.hypot.reduce(deviations) / np.sqrt(values.size)) or 1.0
         ratings = Ratings.of((table - self.mean_) / self.scale_)

@@ -99,7 +99,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         X = self._validate(X, reset=True)
         K, n_init = self._check_parameters(*X.shape)
         kind = self.covariance_type
-        X, origin = centre(X)  # so that a large offset costs no digits
+        origin, X = centre(X)  # so that a large offset costs no digits
         prior = replace(self.prior, m=self.prior.m - origin) if self.prior else None
         spread = spreads(X)
         if spread.min() < 1 / LARGEST:

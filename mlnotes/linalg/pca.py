@@ -42,7 +42,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
             if len(data) > data.shape[1]:
                 table, (gram, mean) = data, _gram_and_mean(data)
             else:
-                table, mean = centre(data)
+                mean, table = centre(data)
                 gram = table @ table.T
             _check_spread(data, gram.trace())
         quick = axes_by_eigenvectors(table, self._how_many, gram)

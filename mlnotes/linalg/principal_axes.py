@@ -63,7 +63,7 @@ def with_one_more_axis(V: Floats) -> Floats:
 def axes_by_svd(X: Floats, how_many: HowMany) -> tuple[Floats, Floats]:
     """Work on X itself, and report as zero any variance that is only rounding error."""
     n, d = X.shape
-    X, mean = centre(X)
+    mean, X = centre(X)
     _, s, V = jacobi_svd(X)
     lengths = np.linalg.norm(X, axis=0)
     # Each column is uncertain by the arithmetic here, and by its own storage beside its mean.

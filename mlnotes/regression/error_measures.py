@@ -120,7 +120,7 @@ def _compare(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def _deviations(y: Floats) -> Floats:
-    deviations, _ = centre(y)
+    _, deviations = centre(y)
     if not deviations.any():
         raise ValueError("y_true is constant, so its mean makes no error to compare with.")
     return deviations

@@ -77,7 +77,7 @@ def least_squares(
         weights = check_weights(weights, n)
         n, total = int(np.count_nonzero(weights)), float(weights.sum())
     if fit_intercept:
-        table, means = centre(table, weights)
+        means, table = centre(table, weights)
     if weights is not None:
         table *= np.sqrt(weights)[:, None]
 

@@ -47,7 +47,7 @@ def lowess(
     `frac`, `kernel` and `radius` are those of `Window`. The local polynomial has `degree` 0, 1 or
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
     noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. They
-    are refused if half of the responses are equal, since they can discard the rest.
+    are refused if half of the responses are equal and they distrust more than a few others.
 
     The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
     the data.
@@ -67,7 +67,7 @@ def lowess(
     level = np.median(responses)  # a large offset would cost digits
     centred = responses - level
     trust = next(islice(robustness_weights(points, centred, window, degree), steps, None))
-    if trust.min() < 0.99:
+    if np.sum(trust < 0.99) > max(2, len(trust) / 50):
         _check_noise(responses)
     return level + local_fit(points, centred, trust, queries, window, degree)
 

@@ -22,7 +22,7 @@ def whiten(X: Floats, weights: Floats, penalty: float, fit_intercept: bool) -> W
     n, d = X.shape
     columns, means = np.array(X, order="F"), np.zeros(d)
     if fit_intercept:
-        columns, means = centre(columns, weights)
+        means, columns = centre(columns, weights)
     # Centring keeps the rounding error of a large mean. In these units it stays within the slack.
     total, slack = weights.sum(), max(n, d, 100)
     least = np.maximum(4 * np.abs(means) / slack, np.sqrt(penalty / total))

@@ -36,7 +36,7 @@ def bootstrap_lasso(
     decreasing = np.argsort(-alphas)  # the order in which lasso_path answers
     for _ in range(n_resamples):
         rows = rng.integers(len(y), size=len(y))
-        features, response = centre(X[rows])[0], centre(y[rows])[0]
+        features, response = centre(X[rows])[1], centre(y[rows])[1]
         _, W, _ = lasso_path(features, response, alphas=alphas)
         counts[:, decreasing] += W != 0
     return counts / n_resamples

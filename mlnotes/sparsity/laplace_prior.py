@@ -71,7 +71,7 @@ def bayesian_lasso(
     kappa = check_number(kappa, "kappa", at_least=1e-50, at_most=1e50)  # Wald draws need κ⁴
     if X.shape[1] > MAX_FEATURES:
         raise ValueError(f"X has {X.shape[1]} columns, and the limit is {MAX_FEATURES}.")
-    X, y = centre(X)[0], centre(y)[0]
+    X, y = centre(X)[1], centre(y)[1]
     if not y.std():
         raise ValueError("y is constant, so there is no posterior for sigma.")
     return laplace_gibbs(X, y, kappa, np.random.default_rng(random_state))

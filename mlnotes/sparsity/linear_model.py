@@ -24,7 +24,7 @@ class LinearModel(LinearPredictor, ABC):
         features, response = check_data(*validate_data(self, X, y, skip_check_array=True))
         x_mean, y_mean = np.zeros(features.shape[1]), np.zeros(())
         if self.fit_intercept:
-            (features, x_mean), (response, y_mean) = centre(features), centre(response)
+            (x_mean, features), (y_mean, response) = centre(features), centre(response)
         self.coef_ = self._solve(features, response)
         self.intercept_ = float(y_mean - x_mean @ self.coef_)
         return self

@@ -37,7 +37,7 @@ class SpikeAndSlab:
         features, response = check_data(X, y)
         self.n: int = features.shape[0]
         self.d: int = features.shape[1]
-        table, _ = centre(np.column_stack([features, response]))
+        _, table = centre(np.column_stack([features, response]))
         largest = np.abs(table).max(axis=0)
         if not largest.all():
             name = f"Column {largest.argmin()} of X" if largest[-1] else "y"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from mlnotes.core import EPSILON, Floats, centre, check_count, check_floats
 
-__all__ = ["kurtosis", "mean_and_std", "skew", "variation", "zscore"]
+__all__ = ["centre", "kurtosis", "mean_and_std", "skew", "variation", "zscore"]
 
 
 def mean_and_std(a: ArrayLike, *, ddof: int = 0) -> tuple[Floats, Floats]:
@@ -79,6 +79,6 @@ def _summarize(a: ArrayLike, ddof: int) -> tuple[Floats, Floats, Floats, Floats]
     # Dividing by a power of two is exact, and keeps the squares from overflowing or vanishing.
     unit = np.ldexp(0.5, np.frexp(np.maximum(x.max(axis=0), -x.min(axis=0)))[1])
     x /= unit
-    deviations, mean = centre(x)
+    mean, deviations = centre(x)
     squares = np.square(deviations, out=x)
     return unit, mean, deviations, np.sqrt(squares.sum(axis=0) / (n - ddof))

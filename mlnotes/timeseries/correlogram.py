@@ -60,7 +60,7 @@ def ljung_box(y: ArrayLike, nlags: int, *, model_df: int = 0) -> Significance:
 
 def _deviations(y: Floats) -> Floats:
     """From the mean, in a unit in which their squares can neither overflow nor vanish."""
-    deviations, _ = centre(np.ldexp(y, -np.frexp(np.abs(y).max())[1]))
+    _, deviations = centre(np.ldexp(y, -np.frexp(np.abs(y).max())[1]))
     if np.abs(deviations).max() <= EPSILON:
         raise ValueError("y is constant, up to rounding, so it has no autocorrelations.")
     return deviations

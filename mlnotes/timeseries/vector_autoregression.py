@@ -115,7 +115,7 @@ class VAR(BaseEstimator):
         size = np.abs(table).max(axis=0)
         size[size == 0] = 1
         check_floats(size, "the size of each series", above=1e-100, below=1e100)
-        table, level = centre(table)
+        level, table = centre(table)
         table = lagged(table, p)
         means = table.mean(axis=0)  # each lag leaves out other rows, so these are not quite 0
         table -= means

@@ -117,6 +117,11 @@ def test_robustness_steps_are_refused_where_most_responses_are_equal(rate):
         assert_allclose(lowess(x, y, robust_steps=0).mean(), y.mean(), atol=0.02)
 
 
+def test_a_lone_outlier_on_a_flat_line_is_discarded():
+    x = np.arange(20.0)
+    assert_allclose(lowess(x, np.where(x == 10, 50, 1)), 1)
+
+
 def test_a_window_holds_its_share_of_the_points():
     _, weights = Window(0.29, "uniform").weigh(np.arange(100.0), np.array([0.0, 40.2]))
     assert weights.sum(axis=1).tolist() == [29, 29]

@@ -11,6 +11,7 @@ from book._ext import pages
 from book._ext.fingerprint import digest, fingerprint, imported_names
 from book._ext.guide.links import in_a_row, link
 
+ALIASES = {"np": "numpy", "pd": "pandas"}
 _CODE = re.compile(r"(`+[^`]+`+)")
 
 
@@ -65,17 +66,22 @@ def _imports(slug: str) -> dict[str, list[str]]:
 
 
 def _used_in(here: str, part: str, name: str, public: dict[str, Any]) -> str:
-    """The sections that import it, or else those that import something from the same file."""
-    file = inspect.getmodule(public[name])
-    kin = {other for other, thing in public.items() if file and inspect.getmodule(thing) is file}
-    for verb, wanted in (("Used in", {name}), ("See", kin)):
+    """The sections that import it, or else the nearest thing to it that any section imports."""
+    wanted, files = {name}, {inspect.getmodule(public[name])}
+    for verb in ("Used in", *["See"] * 4):
         if users := [s for s in pages.sections() if wanted & set(_imports(s).get(part, []))]:
             return f'<p class="guide-line">{verb}: {in_a_row(link(here, s) for s in users)}</p>'
-    return f'<p class="guide-line">See: {link(here, f"parts/{part}")}</p>'
+        wanted = {other for other, thing in public.items() if inspect.getmodule(thing) in files}
+        files |= {
+            file
+            for file in map(inspect.getmodule, public.values())
+            if file and files & set(map(inspect.getmodule, vars(file).values())) - {None}
+        }
+    return ""
 
 
 def _own_doc(thing: Any) -> str:
-    is_automatic = (thing.__doc__ or "").startswith(f"{thing.__name__}(")  # a NamedTuple's
+    is_automatic = hasattr(thing, "_fields") and thing.__doc__.startswith(f"{thing.__name__}(")
     return "" if is_automatic else thing.__doc__ or ""
 
 
@@ -130,7 +136,7 @@ def _docstring(text: str, package: Any) -> str:
     code = "".join(example.source for example in doctest.DocTestParser().get_examples(examples))
     used = set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", code))
     used -= set(re.findall(r"\w+", " ".join(re.findall(r"import (.*)", code))))
-    imports = [">>> import numpy as np"] if "np" in used else []
+    imports = [f">>> import {full} as {short}" for short, full in ALIASES.items() if short in used]
     if names := sorted(used & set(package.__all__)):
         imports.append(f">>> from {package.__name__} import {', '.join(names)}")
     return "\n\n".join([*prose, _fenced("pycon", "\n".join([*imports, examples]))])

@@ -62,7 +62,8 @@ def prerequisite_map(here: str, _: str) -> str:
         chosen.append(f".guide-map:has(#map-{index}:checked) :is(.for-{index},.note-{index})")
     return (
         f'<div class="guide-map"><style>{",".join(chosen)}{{--lit:1;--shown:block}}</style>'
-        f'<svg viewBox="0 0 {MARGIN} {len(names)}" preserveAspectRatio="none" aria-hidden="true" '
+        f'<svg viewBox="0 0 {MARGIN} {len(names)}" preserveAspectRatio="none" role="img" '
+        'aria-label="Arcs join each section in the list to the earlier ones that it builds on." '
         f'style="height:calc({len(names)} * var(--row))">{"".join(arcs)}</svg>'
         f'<div class="guide-map-rows">{"".join(rows)}</div>'
         f'<div class="guide-map-note" role="status">{"".join(notes)}</div></div>'

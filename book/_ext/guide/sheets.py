@@ -41,8 +41,13 @@ def mistakes(here: str, _: str) -> str:
         blocks.append(part_heading(title))
         for slug in filter(lambda slug: facts(slug).mistakes, slugs):
             items = (
-                f"- Mistake: {link(here, slug, f'mistake-{number}', claim)}"
+                f"- Mistake: {link(here, slug, f'mistake-{number}', _opened(claim))}"
                 for number, claim in enumerate(facts(slug).mistakes, 1)
             )
             blocks += [f"**{pages.title_of(slug)}**", "\n".join(items)]
     return "\n\n".join(blocks)
+
+
+def _opened(claim: str) -> str:
+    """Straight after a tag, Sphinx would take an opening quotation mark for a closing one."""
+    return f"“{claim[1:]}" if claim.startswith('"') else claim

@@ -158,7 +158,7 @@ CALLS = [
     Call(
         la.axes_by_eigenvectors,
         dict(X=COUNTS),
-        run=lambda X: (la.axes_by_eigenvectors(centre(X)[0], len) or [None])[0],
+        run=lambda X: (la.axes_by_eigenvectors(centre(X)[1], len) or [None])[0],
         rows=Symmetry("X"),
         units=Symmetry("X", then=scales(2)),
         step=True,

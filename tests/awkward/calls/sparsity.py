@@ -197,7 +197,7 @@ CALLS = [
         sparsity.laplace_gibbs,
         dict(X=X, response=Y),  # its caller refuses a constant response
         run=lambda X, response: sparsity.laplace_gibbs(
-            centre(X)[0], centre(response)[0], 1, np.random.default_rng(0)
+            centre(X)[1], centre(response)[1], 1, np.random.default_rng(0)
         ),
         rows=Symmetry("X", "response"),
         units=Symmetry("response", then=scales(1)),

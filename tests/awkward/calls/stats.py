@@ -257,7 +257,23 @@ CUSTOMERS = [
     ),
 ]
 
-CALLS = MOMENTS + MEANS + COUNTED + CUSTOMERS
+CALLS = (
+    MOMENTS
+    + MEANS
+    + COUNTED
+    + CUSTOMERSCALLS.append(
+        Call(
+            stats.centre,
+            dict(values=COUNTS),
+            run=lambda values: stats.centre(values)[1],
+            rows=Symmetry("values", then=reorders),
+            units=Symmetry("values", then=scales(1)),
+            offset=Symmetry("values"),
+            step=True,
+        )
+    )
+)
+
 LIMITS = {
     "count_vectors": lambda: stats.count_vectors(10**6, 10**6),
     "multinomial_test": lambda: stats.multinomial_test([20] * 10),
