@@ -66,6 +66,15 @@ def within_own_cloud(X):
 
 MOMENTS = [
     Call(
+        stats.centre,
+        dict(values=COUNTS),
+        run=lambda values: stats.centre(values)[1],
+        rows=Symmetry("values", then=reorders),
+        units=Symmetry("values", then=scales(1)),
+        offset=Symmetry("values"),
+        step=True,
+    ),
+    Call(
         stats.mean_and_std,
         dict(a=COUNTS),
         run=lambda a: stats.mean_and_std(a)[0],
@@ -257,23 +266,7 @@ CUSTOMERS = [
     ),
 ]
 
-CALLS = (
-    MOMENTS
-    + MEANS
-    + COUNTED
-    + CUSTOMERSCALLS.append(
-        Call(
-            stats.centre,
-            dict(values=COUNTS),
-            run=lambda values: stats.centre(values)[1],
-            rows=Symmetry("values", then=reorders),
-            units=Symmetry("values", then=scales(1)),
-            offset=Symmetry("values"),
-            step=True,
-        )
-    )
-)
-
+CALLS = MOMENTS + MEANS + COUNTED + CUSTOMERS
 LIMITS = {
     "count_vectors": lambda: stats.count_vectors(10**6, 10**6),
     "multinomial_test": lambda: stats.multinomial_test([20] * 10),
