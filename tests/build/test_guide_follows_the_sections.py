@@ -81,6 +81,7 @@ def test_edits_reach_the_generated_pages(book):
     assert "lamp posts" in book.html("mistakes")
     assert "n s + 7" in book.html("formulas/part")
     assert "Stroll" in book.html("api/part")
+    assert "One</a> (background)" in book.html("paths") and "Two</a><br>" in book.html("paths")
     assert "Small &lt;b&gt;steps&lt;/b&gt; &amp; large." in book.html("paths")
     assert "A walk</a>, 1 of 2" in book.html("part/one") and "Leads to" in book.html("part/one")
 

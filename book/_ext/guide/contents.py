@@ -1,6 +1,6 @@
 """The lists of sections on the front page and in each part's opening."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from html import escape
 
 from book._ext import pages
@@ -28,8 +28,12 @@ def sections(here: str, _: str) -> str:
     return f"{with_summaries(here, pages.sections_of(part))}\n\n<p>{in_a_row(more)}</p>"
 
 
-def with_summaries(here: str, slugs: Iterable[str]) -> str:
-    items = (f"<li>{link(here, slug)}<br>{escape(facts(slug).summary)}</li>" for slug in slugs)
+def with_summaries(here: str, slugs: Iterable[str], background: Container[str] = ()) -> str:
+    items = (
+        f"<li>{link(here, slug)}{' (background)' * (slug in background)}<br>"
+        f"{escape(facts(slug).summary)}</li>"
+        for slug in slugs
+    )
     return f'<ol class="guide-steps">{"".join(items)}</ol>'
 
 

@@ -28,7 +28,8 @@ def reading_paths() -> dict[str, list[str]]:
 
 
 def steps(here: str, goals: str) -> str:
-    return with_summaries(here, sections_towards(goals))
+    path = sections_towards(goals)
+    return with_summaries(here, path, background=set(path) - set(goals.split()))
 
 
 def prerequisite_map(here: str, _: str) -> str:
