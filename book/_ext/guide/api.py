@@ -59,24 +59,27 @@ def module_page(here: str, _: str) -> str:
 def _imports(slug: str) -> dict[str, list[str]]:
     """The names that a section imports from each part."""
     found: dict[str, list[str]] = {}
-    for name in sorted({name for cell in pages.code_of(slug) for name in imported_names(cell)}):
+    names = {name for cell in pages.code_of(slug) for name in imported_names(cell)}
+    for whole in [name.split(".")[1] for name in names if name.count(".") == 1]:
+        used = re.findall(rf"(?<![\w.]){whole}\.\w+", "\n".join(pages.code_of(slug)))
+        names |= {f"mlnotes.{name}" for name in used}
+    for name in sorted(names):
         if name.count(".") == 2:
             found.setdefault(name.split(".")[1], []).append(name.split(".")[2])
     return found
 
 
 def _used_in(here: str, part: str, name: str, public: dict[str, Any]) -> str:
-    """The sections that import it, or else the nearest thing to it that any section imports."""
-    wanted, files = {name}, {inspect.getmodule(public[name])}
-    for verb in ("Used in", *["See"] * 4):
+    """The sections that import it; or else its file, or a file one import away, and so on."""
+    file_of = {other: inspect.getmodule(thing) for other, thing in public.items()}
+    imports = {f: set(map(inspect.getmodule, vars(f).values())) for f in file_of.values() if f}
+    wanted, files = {name}, imports.keys() & {file_of[name]}
+    for verb in ("Used in", "See", "See", "See"):
         if users := [s for s in pages.sections() if wanted & set(_imports(s).get(part, []))]:
             return f'<p class="guide-line">{verb}: {in_a_row(link(here, s) for s in users)}</p>'
-        wanted = {other for other, thing in public.items() if inspect.getmodule(thing) in files}
-        files |= {
-            file
-            for file in map(inspect.getmodule, public.values())
-            if file and files & set(map(inspect.getmodule, vars(file).values())) - {None}
-        }
+        wanted = {other for other, file in file_of.items() if file in files}
+        importers = {file for file in imports if imports[file] & files} - files
+        files |= importers or {file for file in imports for near in files if file in imports[near]}
     return ""
 
 

@@ -10,6 +10,7 @@ from book._ext import pages
 
 _EQUATION = re.compile(r"(?m)^ *\$\$\n((?:(?! *\$\$).*\n)+) *\$\$ \(([\w-]+)\)$")
 _MISTAKE = re.compile(r"(?m)^:+\{admonition\} Common mistake: (.+)")
+_UNSEEN = re.compile(r"\(eq-[\w-]+\)|\{[\w:]+\}`[^`]*`|\]\([^)]*\)")  # labels, keys and addresses
 
 
 class Term(NamedTuple):
@@ -79,7 +80,7 @@ def _read(
         [Term(names.split(" | "), text.strip()) for names, text in (terms or {}).items()],
         [Formula(label, text, equations[label]) for label, text in (formulas or {}).items()],
         _MISTAKE.findall(body),
-        words(pages.without_code(body)),
+        words(_UNSEEN.sub(" ", pages.without_code(body))),
     )
 
 
