@@ -14,12 +14,14 @@ from tools import chromium, jupyterlab, reader
 
 PRESSES = 6  # about so many for each explorer, and at least two for each control
 REST = 100  # ms between presses
+MENU_STEPS = {"ArrowUp": -1, "ArrowDown": 1}
 Moves = list[list[str]]  # the keys to press on each control
 
 # Resolves with the time from the next key press to the first frame that shows a new picture.
 ARM = """(box, pictures) => { window.painted = new Promise((resolve) => {
     let pressed;
-    addEventListener("keydown", (e) => (pressed = e.timeStamp), { once: true, capture: true });
+    for (const kind of ["keydown", "input"])
+        addEventListener(kind, (e) => (pressed ??= e.timeStamp), { once: true, capture: true });
     const before = new Set(box.querySelectorAll(pictures));
     const watcher = new MutationObserver(async (changes) => {
         const image = [...box.querySelectorAll(pictures)].find((each) => !before.has(each));
@@ -62,7 +64,10 @@ def time_presses(box: Locator, fields: list[Locator], moves: Moves) -> float:
         for key in keys:
             box.page.wait_for_timeout(REST)
             box.evaluate(ARM, "img, .ml-panel")
-            box.page.keyboard.press(key)
+            if key in MENU_STEPS:  # JupyterLab keeps these keys for moving between cells
+                field.select_option(index=field.evaluate("f => f.selectedIndex") + MENU_STEPS[key])
+            else:
+                box.page.keyboard.press(key)
             times.append(box.page.evaluate("painted"))
     return median(time for time in times if time is not None)
 
