@@ -45,10 +45,8 @@ def _entry(here: str, slug: str, term: Term) -> str:
 
 
 def _others(slug: str, term: Term) -> list[str]:
-    """The sections that use the term most. A lone common word may mean something else there."""
-    telling = [
-        n for n in term.names if "(" not in n and (" " in n or len(n) > 2 and n != n.lower())
-    ]
+    """The sections that use the term most. A lone word, such as MAP, may mean another thing."""
+    telling = [n for n in term.names if "(" not in n and (" " in n or n.istitle())]
     counts = {
         other: sum(mentions(name, facts(other).prose) for name in telling)
         for other in pages.sections()
