@@ -2,11 +2,13 @@
 
 import time
 import timeit
-import tracemalloc
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import memray
 from threadpoolctl import threadpool_limits
 
 from benchmarks.case import Case
@@ -37,12 +39,13 @@ def time_case(case: Case) -> tuple[float, float]:
 
 
 def peak_megabytes(run: Callable[[], object]) -> float:
-    """What Python and NumPy allocate, so a peer's own C memory is left out. At least 1."""
-    tracemalloc.start()
-    run()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return max(peak / 1e6, 1)
+    """The most that a run holds at once, in Python, NumPy and compiled code alike. At least 1."""
+    with TemporaryDirectory() as folder:
+        record = Path(folder, "allocations")
+        with memray.Tracker(record, file_format=memray.FileFormat.AGGREGATED_ALLOCATIONS):
+            run()
+        with memray.FileReader(record) as reader:
+            return max(reader.metadata.peak_memory / 1e6, 1)
 
 
 def compare_algorithms(groups: list[Callable[[int], Iterable[Case]]]) -> None:
