@@ -80,7 +80,8 @@ def test_every_solution_answer_and_setting_is_there(pdf, spans):
 def test_the_index_gives_the_pages_that_its_links_lead_to(pdf, spans):
     first, last = spans[1, "Glossary and index"]
     for number in range(first, last + 1):
-        printed = {int(page) for page in re.findall(r",p\.(\d{1,3})", pdf.text(number))}
+        runs = " ".join(text for _, text in pdf.runs(number))  # maths comes last, and has digits
+        printed = {int(page) for page in re.findall(r", ?p\. ?(\d+)", runs)}
         linked = {place.page for place in pdf.links(number) if place.page < first}
         assert linked and linked <= printed
 
