@@ -2,7 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 import matplotlib
@@ -91,35 +92,44 @@ class Explorer:
             axes[point.panel].plot(*values[name], "o", color=FOCUS, clip_on=False, **ring)
         return _HYPHEN_AS_MINUS.sub("−", readout or "")
 
+    def draw_backdrops(self, state: State) -> None:
+        """Get ready for a state. Any error is left for `render` to meet and report."""
+        with suppress(Exception), matplotlib.rc_context(SETTINGS), self._borrowed_scenes(state):
+            pass
+
     def forget_backdrops(self) -> None:
         self._scenes.clear()
 
     def _render(self, state: State) -> Picture:
+        with self._borrowed_scenes(state) as scenes:
+            readout = self.draw_on([scene.axes for scene in scenes], state)
+            return Picture(
+                layers=[scene.render() for scene in scenes],
+                readout=readout,
+                grids=[_grid(point, scenes[point.panel].axes) for point in self.points.values()],
+                cut_off=set().union(*(scene.cut_off for scene in scenes)),
+                redrawn=not all(scene.reusable for scene in scenes),
+            )
+
+    @contextmanager
+    def _borrowed_scenes(self, state: State) -> Iterator[list[Scene]]:
+        """They leave the cache while in use, so that an error cannot leave one half drawn."""
         values, positions = self.values(state), self._split(state)
         keys = [
             (index, *(i for name in panel.depends_on(values) for i in positions[name]))
             for index, panel in enumerate(self.panels)
         ]
-        # A scene leaves the cache while in use, so that an error cannot leave one half drawn.
         scenes = [
             self._scenes.pop(key) if key in self._scenes else Scene(panel.new_axes(values))
             for key, panel in zip(keys, self.panels, strict=True)
         ]
-        readout = self.draw_on([scene.axes for scene in scenes], state)
-        picture = Picture(
-            layers=[scene.render() for scene in scenes],
-            readout=readout,
-            grids=[_grid(point, scenes[point.panel].axes) for point in self.points.values()],
-            cut_off=set().union(*(scene.cut_off for scene in scenes)),
-            redrawn=not all(scene.reusable for scene in scenes),
-        )
+        yield scenes
         for key, scene in zip(keys, scenes, strict=True):
             if scene.reusable:
                 scene.reset()
                 self._scenes[key] = scene
         while len(self._scenes) > SCENES_KEPT:
             del self._scenes[next(iter(self._scenes))]
-        return picture
 
     def _split(self, state: State) -> dict[str, list[int]]:
         positions = iter(state)

@@ -1,6 +1,8 @@
 """An explorer as ipywidgets, which draws each state when the reader asks for it."""
 
+import asyncio
 import traceback
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -11,11 +13,14 @@ from mlnotes.widgets import markup
 from mlnotes.widgets.controls import Choice, Dial, Steps, Toggle
 from mlnotes.widgets.explorer import Explorer, ExplorerError, Picture, State
 
+PAINTING_SECONDS = 0.03  # the browser gets the processor first
+
 
 class LiveExplorer:
     def __init__(self, explorer: Explorer, first: Picture) -> None:
         self.explorer, self._picture = explorer, first
         self._cells_run, self._jumping = _cells_run(), False
+        self._state = explorer.default
         self.drawing = widgets.HTML(self._html(first))
         self.inputs = [_input(dial) for dial in explorer.dials]
         for field in self.inputs:
@@ -81,8 +86,9 @@ class LiveExplorer:
         if self._cells_run != _cells_run():  # the reader may have changed what a backdrop shows
             self._cells_run = _cells_run()
             self.explorer.forget_backdrops()
+        before, self._state = self._state, tuple(int(field.value) for field in self.inputs)
         try:
-            self._picture = self.explorer.render(tuple(int(f.value) for f in self.inputs))
+            self._picture = self.explorer.render(self._state)
             self.drawing.value = self._html(self._picture)
         except ExplorerError as error:
             cause = "".join(traceback.format_exception(error.__cause__))
@@ -90,6 +96,19 @@ class LiveExplorer:
                 f'<div class="ml-stale">{markup.panels(self.explorer, self._picture)}</div>'
                 f'<pre class="ml-error" role="alert">{escape(f"{error}")}\n\n{escape(cause)}</pre>'
             )
+        else:
+            with suppress(RuntimeError):  # outside a kernel there is no loop, and no idle time
+                loop = asyncio.get_running_loop()
+                loop.call_later(PAINTING_SECONDS, self._look_ahead, before, self._state)
+
+    def _look_ahead(self, before: State, state: State) -> None:
+        """A reader who moves a control often moves it again, and a new backdrop is slow to draw."""
+        ahead = tuple(
+            min(max(now + (now > then) - (now < then), 0), len(dial.texts) - 1)
+            for then, now, dial in zip(before, state, self.explorer.dials, strict=True)
+        )
+        if state == self._state:
+            self.explorer.draw_backdrops(ahead)
 
     def _html(self, picture: Picture) -> str:
         readout = f'<div class="ml-readout"><span>{escape(picture.readout)}</span></div>'

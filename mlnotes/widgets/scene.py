@@ -29,6 +29,7 @@ class Scene:
         legends: Any = axes.findobj(Legend)
         self.reusable = type(axes) is Axes and all(legend._loc != 0 for legend in legends)
         self.cut_off: set[str] = set()
+        self._retitled: list[Text] = []
         if self.reusable:
             self._remember_backdrop()
 
@@ -57,6 +58,7 @@ class Scene:
             title.update_from(original)
             title.set(text=original.get_text(), position=original.get_position())
             title.stale = False
+        self._retitled = []
         for name, colour_cycle in self._colour_cycles.items():
             setattr(self.axes, name, _copy_cycle(colour_cycle))
         self.axes.dataLim.set(self._data_limits.frozen())
