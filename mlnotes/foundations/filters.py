@@ -1,7 +1,10 @@
 """Linear filters, Σ_j a_j y_(t-j) = Σ_j b_j x_(t-j), and their frequency response."""
 
+import math
+from itertools import pairwise
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.blas import dtbsv
 
 from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
@@ -29,10 +32,12 @@ def lfilter(b: ArrayLike, a: ArrayLike, x: ArrayLike) -> Floats:
         raise ValueError(f"The order of the feedback, len(a) - 1, must be at most {HIGHEST_ORDER}.")
     b = b[: len(x)]  # later taps meet no sample
     _check_work(len(b), len(x), MOST_PRODUCTS)
-    with np.errstate(over="ignore", invalid="ignore"):
-        v = np.convolve(b / a[0], x)[: len(x)] if len(b) > 1 else b[0] / a[0] * x
-        y = feed_back(a / a[0], v) if len(a) > 1 else v
-    if not np.isfinite(y).all():
+    if a[0] != 1:
+        with np.errstate(over="ignore"):
+            b, a = b / a[0], a / a[0]
+    v = np.convolve(b, x)[: len(x)]
+    y = feed_back(a, v) if len(a) > 1 else v
+    if np.count_nonzero(np.isfinite(y)) < len(y):
         raise OverflowError(
             f"The output overflows at sample {np.isfinite(y).argmin():,}. Either the filter is "
             "unstable (np.roots(a) has a pole outside the unit circle) or the values are too large."
@@ -70,8 +75,8 @@ def freqz(
     """
     b, a = _check_filter(b, a)
     fs = check_number(fs, "fs", above=0)
-    if np.ndim(worN) == 0 and np.asarray(worN).dtype.kind in "iu":
-        count = check_count(np.asarray(worN).item(), "worN", at_least=1)
+    if (given := np.asarray(worN)).ndim == 0 and given.dtype.kind in "iu":
+        count = check_count(given.item(), "worN", at_least=1)
         _check_work(len(b) + len(a), count, MOST_PRODUCTS / 10)  # complex products are slower
         f = np.arange(count, dtype=float) * (fs / 2 / count)
     else:
@@ -80,7 +85,7 @@ def freqz(
     delay = np.exp(-2j * np.pi * (f / fs))  # what one step back in time does to each wave
     B, A = _polynomial(b, delay), _polynomial(a, delay)
     lost = np.abs(A) <= 4 * EPSILON * np.abs(a).sum()
-    if lost.any():
+    if np.count_nonzero(lost):
         raise ValueError(
             f"There is no response at the frequency {f[lost.argmax()]:g}: to within rounding, "
             "the filter has a pole on the unit circle there."
@@ -88,13 +93,26 @@ def freqz(
     return f, B / A
 
 
-def _polynomial(c: Floats, z: Complexes) -> Complexes:
+def _polynomial(c: NDArray, z: Complexes) -> Complexes:
     """Σ_j c_j z^j by Horner's rule, in place, which np.polyval is not."""
-    total = np.full(len(z), c[-1], dtype=complex)
-    for coefficient in c[-2::-1]:
-        total *= z
+    if len(c) > 24 and len(z) <= 1024:  # many short steps would cost more in calls than in sums
+        c, z = _in_groups(c, z)
+    total = np.zeros(len(z), complex)
+    c = c.astype(complex, copy=False)
+    for coefficient in c[:0:-1]:
         total += coefficient
-    return total
+        total *= z
+    return total + c[0]
+
+
+def _in_groups(c: Floats, z: Complexes) -> tuple[Complexes, Complexes]:
+    """Sum the terms m at a time, in one matrix product. That leaves a short polynomial in z^m."""
+    m = math.isqrt(len(c)) + 1
+    groups, powers = np.zeros((m, m)), np.empty((m, len(z)), complex)
+    groups.flat[: len(c)], powers[0] = c, 1
+    for power, higher in pairwise(powers):
+        np.multiply(power, z, higher)
+    return groups.dot(powers.view(float)).view(complex), powers[-1] * z
 
 
 def _check_filter(b: ArrayLike, a: ArrayLike) -> tuple[Floats, Floats]:
@@ -105,7 +123,8 @@ def _check_filter(b: ArrayLike, a: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def _vector(values: ArrayLike, name: str) -> Floats:
-    return check_floats(np.atleast_1d(values), name, ndim=1)
+    given = np.asanyarray(values)
+    return check_floats(given if given.ndim else given[None], name, ndim=1)
 
 
 def _check_work(coefficients: int, points: int, most: float) -> None:

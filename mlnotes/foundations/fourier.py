@@ -28,7 +28,7 @@ def dft(x: ArrayLike) -> Complexes:
         raise ValueError(
             f"The n by n matrix is limited to n = {LARGEST_MATRIX:,}, not {len(x):,}. Use the FFT."
         )
-    return _matrix(len(x)) @ x
+    return _matrix(len(x)).dot(x)
 
 
 def idft(X: ArrayLike) -> Complexes:
@@ -75,8 +75,8 @@ def radix2(X: Complexes) -> Complexes:
 
 
 def _transform(x: Signal) -> Complexes:
-    """Climb from single samples by small factors, leaving up to two halvings to `radix2`."""
-    radices = _radices(len(x) // math.gcd(len(x), 4))
+    """Climb from single samples by small factors, leaving the last halving, if any, to `radix2`."""
+    radices = _radices(len(x) // math.gcd(len(x), 2))
     if radices is None:
         return _bluestein(x)
     return radix2(reduce(_join, radices[1:], _first_stage(x, radices[0])))
@@ -84,7 +84,7 @@ def _transform(x: Signal) -> Complexes:
 
 def _first_stage(x: Signal, p: int) -> Complexes:
     """The DFT of each x[j::len(x) // p]. Real samples take only half the arithmetic."""
-    return (x.reshape(p, -1).T @ _small_matrix(p).view(x.dtype)).view(complex)
+    return x.reshape(p, -1).T.dot(_small_matrix(p).view(x.dtype)).view(complex)
 
 
 @lru_cache(maxsize=32)
@@ -110,10 +110,12 @@ def _bluestein(x: Signal) -> Complexes:
     """Since 2kt = k² + t² - (k - t)², the DFT is a convolution, which may be padded freely."""
     n = len(x)
     chirp, kernel = _chirp(n)
-    padded = np.zeros_like(kernel)
-    padded[:n] = chirp * x
-    product = _transform(padded) * kernel
-    return chirp * _transform(product)[-np.arange(n)]  # the DFT, read backwards, inverts itself
+    product = np.zeros(len(kernel), complex)
+    product[:n] = chirp * x
+    product = _transform(product)
+    product *= kernel
+    # Applied to conjugates, the DFT inverts itself.
+    return chirp * _transform(np.conjugate(product, product))[:n].conj()
 
 
 @lru_cache(maxsize=2)
@@ -145,7 +147,8 @@ def _turns(p: int, m: int) -> Complexes:
 
 def _matrix(n: int) -> Complexes:
     """The matrix of the DFT."""
-    return _roots(n)[np.outer(np.arange(n), np.arange(n)) % n]
+    k = np.arange(n)
+    return _roots(n).take(k[:, None] * k % n)
 
 
 _small_matrix = lru_cache(maxsize=16)(_matrix)
@@ -155,11 +158,13 @@ def _check_signal(values: ArrayLike, name: str) -> Signal:
     given = np.asanyarray(values)
     if given.dtype.kind == "c":
         check_floats(given.real, name, ndim=1)
-        check_floats(given.imag, name, ndim=1)
         signal: Signal = np.asarray(given, complex).ravel()
     else:
         signal = check_floats(given, name, ndim=1)
     # No partial sum can exceed 2n times the largest modulus, which a finite energy keeps small.
-    if not np.vdot(signal, signal).real < np.inf and abs(signal / 1e307).max() * len(signal) > 1:
+    if math.isfinite(np.vdot(signal, signal).real):
+        return signal
+    check_floats(signal.imag, name)
+    if abs(signal / 1e307).max() * len(signal) > 1:
         raise OverflowError(f"{name} is so large that its transform could overflow. Rescale it.")
     return signal

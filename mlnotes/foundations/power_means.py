@@ -1,6 +1,7 @@
 """Weighted power means, from the minimum through the geometric mean to the maximum."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -38,7 +39,7 @@ def power_mean(x: Floats, w: Floats, r: float, pivot: Floats) -> Floats:
     log_powers = r * (np.log(x) - np.log(pivot))
     excess = average(np.expm1(log_powers))
     log_average = np.log1p(excess)
-    if np.any(excess < -0.5):  # here it is 1 + excess that would lose digits
+    if np.count_nonzero(excess < -0.5):  # here it is 1 + excess that would lose digits
         direct = np.log(average(np.exp(log_powers)))
         log_average = np.where(excess < -0.5, direct, log_average)
     return np.exp(np.log(pivot) + log_average / r)
@@ -58,18 +59,18 @@ def pmean(
     [1.0, 1.6, 2.0, 2.5, 2.915, 4.0]
     """
     r = p if isinstance(p, float | np.floating) and math.isinf(p) else check_number(p, "p")
-    x, w = _line_up(a, weights, axis)
-    if w.all():
-        low, high = x.min(axis=0), x.max(axis=0)
-    else:
+    x, w, some_left_out = _line_up(a, weights, axis)
+    low, high = _extremes(x, "a")
+    if some_left_out:
         low = x.min(axis=0, where=w > 0, initial=np.inf)
         high = x.max(axis=0, where=w > 0, initial=0)
         x = x.clip(low, high)  # so that a value of weight 0 cannot overflow
     mean = pivot = high if r >= NEGLIGIBLE_EXPONENT else low
     if math.isfinite(r):
-        with np.errstate(all="ignore"):  # log(0) = -inf is meant, and a zero pivot is the answer
-            mean = np.where(pivot > 0, power_mean(x, w, r, pivot), 0)
-        mean = np.minimum(np.maximum(mean, low), high)  # rounding must not leave the range
+        with np.errstate(all="ignore"):  # log(0) = -inf is meant
+            mean = power_mean(x, w, r, pivot)
+        # Rounding must not leave the range. A zero pivot gives NaN, which fmax turns into low = 0.
+        mean = np.fmin(np.fmax(mean, low), high)
     return mean if x.ndim > 1 else float(mean)
 
 
@@ -95,17 +96,20 @@ def hmean(
     return pmean(a, -1, axis=axis, weights=weights)
 
 
-def _line_up(a: ArrayLike, weights: ArrayLike | None, axis: int | None) -> tuple[Floats, Floats]:
-    """The values with `axis` first, and weights that broadcast against them and sum to 1."""
+def _line_up(
+    a: ArrayLike, weights: ArrayLike | None, axis: int | None
+) -> tuple[Floats, Floats, bool]:
+    """The values with `axis` first, weights that broadcast and sum to 1, and whether any is 0."""
 
     def axis_first(array: Floats) -> Floats:
         return array.ravel() if axis is None else np.moveaxis(array, axis, 0) if axis else array
 
-    values = np.atleast_1d(check_floats(a, "a", at_least=0))
+    values = check_floats(a, "a")
+    values = values if values.ndim else values[None]
     x = axis_first(values)
     if weights is None:
-        return x, np.array(1 / len(x))
-    w = check_floats(weights, "weights", at_least=0)
+        return x, np.array(1 / len(x)), False
+    w = check_floats(weights, "weights")
     if w.shape == values.shape:
         w = axis_first(w)
     elif w.shape in [(len(x),), (len(x), 1)]:
@@ -118,8 +122,17 @@ def _line_up(a: ArrayLike, weights: ArrayLike | None, axis: int | None) -> tuple
         labels = a.axes if a.shape == weights.shape else [a.axes[axis or 0]]
         if not all(map(pd.Index.equals, labels, weights.axes)):
             raise ValueError("weights must have the labels of a, in the same order. Use .reindex.")
-    heaviest = w.max(axis=0)
-    if not heaviest.all():
+    _, heaviest = _extremes(w, "weights")
+    if not (heaviest.all() if heaviest.ndim else heaviest):
         raise ValueError("The weights of a mean must not all be zero.")
     w = w / heaviest  # so that their sum cannot overflow
-    return x, w / w.sum(axis=0)
+    w /= w.sum(axis=0)
+    return x, w, bool(np.count_nonzero(w) < w.size)
+
+
+def _extremes(x: Floats, name: str) -> tuple[Floats, Floats]:
+    """The least and the greatest down the first axis, of values that must not be negative."""
+    least: Any = x.flat[x.argmin()]
+    if least < 0:
+        raise ValueError(f"Each value of {name} must be at least 0, not {least}.")
+    return (least, x[x.argmax()]) if x.ndim == 1 else (x.min(axis=0), x.max(axis=0))

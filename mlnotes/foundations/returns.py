@@ -26,7 +26,7 @@ def simple_returns(values: ArrayLike) -> Labelled:
     array([ 0.5, -0.5])
     """
     V, table = _history(values)
-    return _label(np.diff(V, axis=0) / V[:-1], table)
+    return _label((V[1:] - V[:-1]) / V[:-1], table)
 
 
 def log_returns(values: ArrayLike) -> Labelled:
@@ -106,10 +106,11 @@ def _history(values: Any) -> tuple[Floats, Any]:
                 "holds years, use .sort_index(). If the rows are already oldest first, use "
                 ".reset_index(drop=True)."
             )
-    V = check_floats(values, "values", at_least=0)
+    plain = isinstance(values, pd.Series) and values.dtype == float  # NumPy is slow to unwrap it
+    V = check_floats(values.to_numpy() if plain else values, "values", at_least=0)
     if V.ndim not in (1, 2) or len(V) < 2:
         raise ValueError(f"values must be a list or table of two or more rows, not {V.shape}.")
-    if not V[:-1].all():
+    if np.count_nonzero(V[:-1]) < V[:-1].size:
         raise ValueError("Only the last value may be zero: there is no return on nothing.")
     return V, values
 
@@ -153,7 +154,7 @@ def _years_spanned(table: Any) -> float:
 def _label(result: Floats, like: Any) -> Any:
     """`result` under the labels of the last rows of `like`, if that has labels."""
     if isinstance(like, pd.Series):
-        return pd.Series(result, like.index[-len(result) :], name=like.name)
+        return pd.Series(result, like.index[-len(result) :], name=like.name, copy=False)
     if isinstance(like, pd.DataFrame):
-        return pd.DataFrame(result, like.index[-len(result) :], like.columns)
+        return pd.DataFrame(result, like.index[-len(result) :], like.columns, copy=False)
     return result if result.ndim else float(result)

@@ -40,13 +40,13 @@ def tower_limit(base: ArrayLike) -> Floats | float:
     2.000000000000
     """
     log_x = np.log(_check_convergent(base))
-    y = np.zeros_like(log_x)
+    y = np.zeros(log_x.shape)
     while True:
         power = np.exp(y * log_x)
         descent = np.maximum(1 - power * log_x, 1e-16)  # never divide by zero
         # Only rounding can send a step backwards or beyond e.
-        higher = (y + (power - y) / descent).clip(y, math.e)
-        if (higher == y).all():
+        higher = np.minimum(y + np.maximum(power - y, 0) / descent, math.e)
+        if (higher - y).max() < 1e-8:  # the next step would be about the square of this one
             return higher
         y = higher
 

@@ -32,9 +32,10 @@ def firwin(numtaps: int, cutoff: float, *, window: str = "hamming", fs: float = 
 def _taper(window: str, lag: Floats) -> Floats:
     if not isinstance(window, str) or window not in WINDOWS:
         raise ValueError(f"There is no window {window!r}. Choose from: {', '.join(WINDOWS)}.")
-    c = WINDOWS[window]
-    u = lag / (lag[-1] or 1)
-    taper = c @ np.cos(np.pi * np.outer(np.arange(len(c)), u))
-    if taper.max() < 1e-12:
+    c, angle = WINDOWS[window], lag * (np.pi / (lag[-1] or 1))
+    taper = np.full(len(lag), c[0])
+    for k in range(1, len(c)):
+        taper += c[k] * np.cos(k * angle)
+    if taper[len(lag) // 2] < 1e-12:
         raise ValueError(f"The {window} window is zero at both ends, so two taps are too few.")
     return taper

@@ -51,7 +51,7 @@ def test_an_unstable_filter_is_right_until_it_overflows():
 
 
 @pytest.mark.parametrize(("b", "a"), FILTERS)
-@pytest.mark.parametrize("worN", [512, 1, np.int64(7), 60.0, [0, 60, 180]])
+@pytest.mark.parametrize("worN", [512, 1500, 1, np.int64(7), 60.0, [0, 60, 180]])
 @pytest.mark.parametrize("fs", [2 * np.pi, 360])
 def test_freqz_agrees_with_scipy(b, a, worN, fs):
     assert_allclose(freqz(b, a, worN, fs=fs), signal.freqz(b, a, worN, fs=fs), rtol=0, atol=1e-11)
