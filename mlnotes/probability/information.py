@@ -17,9 +17,13 @@ def entropy(p: ArrayLike) -> float:
     >>> entropy([0.5, 0.25, 0.25, 0])
     1.5
     """
-    p = check_distribution(p, "p")
+    return mean_surprisal(check_distribution(p, "p"))
+
+
+def mean_surprisal(p: Floats) -> float:
+    """The sum of p log₂(1 / p), for probabilities that need no checking."""
     p = p[p > 0]  # p log p tends to 0 with p
-    return float(np.sum(p * -np.log2(p)))
+    return abs(float(p.dot(np.log2(p))))  # no logarithm here is positive
 
 
 def kl_divergence(p: ArrayLike, q: ArrayLike) -> float:
@@ -29,10 +33,11 @@ def kl_divergence(p: ArrayLike, q: ArrayLike) -> float:
     (1.0, inf)
     """
     p, q = _check_same_outcomes(p, q)
-    p, q = p[p > 0], q[p > 0]
-    if np.any(q == 0):
+    possible = p > 0
+    p, q = p[possible], q[possible]
+    if np.count_nonzero(q == 0):
         return math.inf
-    divergence = float(np.sum(p * (np.log2(p) - np.log2(q))))
+    divergence = float(p.dot(np.log2(p) - np.log2(q)))
     return max(0.0, divergence)  # rounding can leave it just below zero
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from mlnotes.core import Floats, Ints, check_distribution, check_floats
-from mlnotes.probability.information import entropy
+from mlnotes.core import Ints, check_distribution, check_floats
+from mlnotes.probability.information import mean_surprisal
 
 __all__ = ["mutual_information", "symmetric_uncertainty"]
 
@@ -21,7 +21,7 @@ def mutual_information(x: ArrayLike, y: ArrayLike | None = None) -> float:
     >>> mutual_information(["wet", "wet", "dry", "dry"], [0, 1, 0, 1])
     0.0
     """
-    return _shared_bits(*_distributions(x, y))
+    return _shared_bits(*_entropies(x, y))
 
 
 def symmetric_uncertainty(x: ArrayLike, y: ArrayLike | None = None) -> float:
@@ -32,20 +32,23 @@ def symmetric_uncertainty(x: ArrayLike, y: ArrayLike | None = None) -> float:
     >>> symmetric_uncertainty(["wet", "wet", "dry", "dry"], [7, 7, 3, 3])
     1.0
     """
-    p_x, p_y, p_xy = _distributions(x, y)
-    shared = _shared_bits(p_x, p_y, p_xy)
-    return 2 * shared / (entropy(p_x) + entropy(p_y)) if shared > 0 else 0.0
+    H_x, H_y, H_xy = _entropies(x, y)
+    shared = _shared_bits(H_x, H_y, H_xy)
+    return 2 * shared / (H_x + H_y) if shared > 0 else 0.0
 
 
-def _shared_bits(p_x: Floats, p_y: Floats, p_xy: Floats) -> float:
+def _shared_bits(H_x: float, H_y: float, H_xy: float) -> float:
     """I(X; Y) = H(X) + H(Y) - H(X, Y)."""
-    H_x, H_y = entropy(p_x), entropy(p_y)
-    shared = H_x + H_y - entropy(p_xy)
-    return max(0.0, min(shared, H_x, H_y))  # only rounding can break these bounds
+    return max(0.0, min(H_x + H_y - H_xy, H_x, H_y))  # only rounding can break these bounds
 
 
-def _distributions(x: ArrayLike, y: ArrayLike | None) -> tuple[Floats, Floats, Floats]:
-    """The two marginal distributions, and the probabilities of the pairs."""
+def _entropies(x: ArrayLike, y: ArrayLike | None) -> list[float]:
+    """H(X), H(Y) and H(X, Y)."""
+    return [mean_surprisal(counts / counts.sum()) for counts in _frequencies(x, y)]
+
+
+def _frequencies(x: ArrayLike, y: ArrayLike | None) -> tuple[NDArray, NDArray, NDArray]:
+    """How often each x, each y and each pair occurs, as counts or as probabilities."""
     if y is None:
         table = check_floats(x, "A joint table", ndim=2, at_least=0)
         # Counts are refused: they cannot be told from two columns of numbered labels.
@@ -56,22 +59,30 @@ def _distributions(x: ArrayLike, y: ArrayLike | None) -> tuple[Floats, Floats, F
     n = len(i)
     if len(j) != n:
         raise ValueError(f"x and y must have one length, not {n} and {len(j)}.")
-    # Count only the pairs that occur: the whole table could have n * n cells.
-    pairs = np.unique(i * (j.max() + 1) + j, return_counts=True)[1]
-    return np.bincount(i) / n, np.bincount(j) / n, pairs / n
+    x_counts, y_counts = np.bincount(i), np.bincount(j)
+    pairs = i * len(y_counts) + j
+    if len(x_counts) * len(y_counts) > n:  # it can reach n * n, so count only the pairs that occur
+        return x_counts, y_counts, np.unique(pairs, return_counts=True)[1]
+    return x_counts, y_counts, np.bincount(pairs)
 
 
 def _number_labels(labels: ArrayLike, name: str) -> Ints:
-    """Replace the different labels by 0, 1, 2, ..."""
+    """Replace the different labels by different numbers from 0 to n - 1."""
     # As objects, so that NumPy does not turn 1 into "1" or NaN into "nan" beside a string.
     column = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
     if column.shape[1:] == (1,):
         column = column[:, 0]
     if column.ndim != 1 or column.size == 0:
         raise ValueError(f"{name} must be one column of labels, not the shape {column.shape}.")
+    if column.dtype.kind == "i" and not np.ma.is_masked(labels):
+        low, high = int(column[column.argmin()]), int(column[column.argmax()])
+        if high - low < len(column):  # they are numbered already
+            return column.astype(np.intp, copy=False) - low
     codes, kinds = pd.factorize(column)
     if codes.min() < 0 or np.ma.is_masked(labels):
         raise ValueError(f"{name} has missing values. Drop them or give them a label.")
-    if any(isinstance(kind, float | np.floating) and not kind.is_integer() for kind in kinds):
+    if column.dtype.kind in "fO" and any(
+        isinstance(kind, float | np.floating) and not kind.is_integer() for kind in kinds
+    ):
         raise ValueError(f"{name} holds measurements, not labels. Put them in bins first.")
     return codes

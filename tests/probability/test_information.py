@@ -124,3 +124,11 @@ def test_many_labels_need_no_square_table():
 def test_bad_input_names_the_cause(function, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         function(*arguments)
+
+
+@pytest.mark.parametrize("kinds", [[-128, 0, 127], [-(2**63), 0, 2**63 - 1], [2**62, 2**62 + 1]])
+def test_integer_labels_may_be_close_or_far_apart(kinds):
+    x, y = np.random.default_rng(0).integers(len(kinds), size=(2, 300))
+    labels = np.array(kinds, dtype=np.int8 if kinds[-1] == 127 else np.int64)
+    expected = metrics.mutual_info_score(x, y) / math.log(2)
+    assert mutual_information(labels[x], labels[y]) == pytest.approx(expected)
