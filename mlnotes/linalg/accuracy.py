@@ -2,9 +2,15 @@
 
 import warnings
 
+import numpy as np
 from scipy.linalg import LinAlgWarning
 
-from mlnotes.core import column_precision
+from mlnotes.core import Floats, column_precision
+
+
+def all_finite(values: Floats) -> bool:
+    """Whether nothing has overflowed. On small arrays, counting is quicker than `.all()`."""
+    return np.count_nonzero(np.isfinite(values)) == values.size
 
 
 def precision(values: object) -> float:

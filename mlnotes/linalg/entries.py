@@ -25,7 +25,7 @@ def read_system(A: object, b: object = None) -> tuple[Matrix, Floats | None]:
         raise ValueError(f"A has {m} rows, but b has {len(given[-1])} entries.")
     if any(part.dtype != object for part in given):
         precision = column_precision(A, n) + ([] if b is None else column_precision(b, 1))
-        return np.column_stack(given).astype(float), np.array(precision)
+        return np.column_stack(given).astype(float, copy=False), np.array(precision)
     if max(m, n) > MAX_EXACT_SIZE:
         raise ValueError(
             f"A is {m} by {n}, and exact work is limited to {MAX_EXACT_SIZE} rows and columns. "

@@ -104,14 +104,17 @@ def _is_tied(top: HitsState) -> bool:
     """
     nudge = np.random.default_rng(0).normal(size=len(top.x))
     while True:
-        nudge = nudge - (nudge @ top.x) * top.x
-        squared_length = nudge @ nudge
+        nudge -= nudge.dot(top.x) * top.x
+        squared_length = nudge.dot(nudge)
         if math.sqrt(squared_length) < 1e-6:
             return False
         moved = top.matrix @ nudge / top.eigenvalue
-        if nudge @ moved > TIE * squared_length:  # a lower bound on λ₂/λ₁
+        share = nudge.dot(moved) / squared_length  # a lower bound on λ₂/λ₁
+        if share > TIE:
             return True
-        nudge = moved
+        # No eigenvalue is negative, so a shift hastens the decay of all but a tied one.
+        shift = 0.4 * share
+        nudge = (moved - shift * nudge) / (1 - shift)
 
 
 def _first_hubs(start: ArrayLike | None, adjacency: Adjacency, matrix: HubMatrix) -> Floats:

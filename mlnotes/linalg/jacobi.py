@@ -22,8 +22,8 @@ def jacobi_svd(A: ArrayLike) -> tuple[Floats, Floats, Floats]:
         V, s, U = jacobi_svd(A.T)
         return U, s, V
     # Small rows are safe if they come last. LAPACK can sort them too, but in quadratic time.
-    order = np.argsort(-np.abs(A).max(axis=1))
-    s, sorted_U, V, scaling, _, failed = dgejsv(A[order], joba=0, jobp=0)
+    order = (-np.abs(A, order="F").max(axis=1)).argsort()
+    s, sorted_U, V, scaling, _, failed = dgejsv(A.take(order, axis=0), joba=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
     U = np.empty(A.shape)

@@ -1,21 +1,22 @@
 """Gaussian elimination that keeps its multipliers, and the solver built on it."""
 
-from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from scipy.linalg.blas import dswap as swap
+from scipy.linalg.blas import idamax as index_of_largest  # in absolute value
 from scipy.linalg.lapack import dgetri
 
 from mlnotes.core import EPSILON, Floats, Ints, check_floats
-from mlnotes.linalg.accuracy import precision, warn_if_inaccurate
+from mlnotes.linalg.accuracy import all_finite, precision, warn_if_inaccurate
 from mlnotes.linalg.rank_one import subtract_outer
 from mlnotes.linalg.triangular import check_system, substitute
 
 __all__ = ["LUState", "lu", "lu_steps", "solve"]
 
-MOST_ROWS = 2000  # each step copies the matrix, so this many take about half a minute
+MOST_ROWS = 2000  # each of `lu_steps`' states then takes 32 MB
 
 
 class LUState(NamedTuple):
@@ -27,17 +28,35 @@ class LUState(NamedTuple):
 
     @property
     def L(self) -> Floats:
-        L = np.where(self._holds_multiplier(), self.packed, 0)
-        np.fill_diagonal(L, 1)
-        return L
+        return self.factors()[0]
 
     @property
     def U(self) -> Floats:
-        return np.where(self._holds_multiplier(), 0, self.packed)
+        return self.factors()[1]
 
-    def _holds_multiplier(self) -> NDArray[np.bool_]:
+    def factors(self) -> tuple[Floats, Floats]:
+        """L and U."""
         index = np.arange(len(self.order))
-        return index < np.minimum(index, self.cleared)[:, None]
+        holds_multiplier = index < np.minimum(index, self.cleared)[:, None]
+        L = np.where(holds_multiplier, self.packed, 0.0)
+        L[index, index] = 1
+        return L, np.where(holds_multiplier, 0.0, self.packed)
+
+
+def eliminate(M: Floats, order: Ints, k: int, pivoting: bool = True) -> None:
+    """Put multipliers below the diagonal in column k. M, stored by rows, changes."""
+    p = k + index_of_largest(M[k:, k]) if pivoting else k
+    if p != k:
+        swap(M[k], M[p])
+        order[k], order[p] = order[p], order[k]
+    pivot, multipliers = M[k, k], M[k + 1 :, k]
+    if pivot != 0:
+        multipliers /= pivot
+        pivot_row = M[k].copy()
+        pivot_row[: k + 1] = 0  # so that the stored multipliers are left alone
+        subtract_outer(M[k + 1 :], multipliers, pivot_row)
+    elif multipliers.any():
+        raise np.linalg.LinAlgError(f"Pivot {k} is zero, so rows must be swapped.")
 
 
 def lu_steps(A: ArrayLike, pivoting: bool = True) -> Iterator[LUState]:
@@ -47,17 +66,11 @@ def lu_steps(A: ArrayLike, pivoting: bool = True) -> Iterator[LUState]:
     [0.5 1. ]
     """
     M = _check_square(A).copy()
-    order = columns = np.arange(len(M))
+    order = np.arange(len(M))
     yield LUState(order, M, 0)
     for k in range(len(M) - 1):
-        p = k + np.abs(M[k:, k]).argmax() if pivoting else k
-        order, M = _swapped(order, k, p), _swapped(M, k, p)  # copies, so earlier states are safe
-        multipliers = M[k + 1 :, k]
-        if M[k, k] != 0:
-            multipliers /= M[k, k]
-            subtract_outer(M[k + 1 :], multipliers, M[k] * (columns > k))
-        elif multipliers.any():
-            raise np.linalg.LinAlgError(f"Pivot {k} is zero, so rows must be swapped.")
+        M, order = M.copy(), order.copy()  # so that earlier states are safe
+        eliminate(M, order, k, pivoting)
         yield LUState(order, M, k + 1)
 
 
@@ -70,10 +83,10 @@ def lu(A: ArrayLike) -> tuple[Floats, Floats, Floats]:
     array([[2., 2.],
            [0., 1.]])
     """
-    last = _factorize(A)
-    P = np.zeros_like(last.packed)
+    last = _factorize(_check_square(A))
+    P = np.zeros(last.packed.shape)
     P[last.order, np.arange(len(P))] = 1
-    return P, last.L, last.U
+    return P, *last.factors()
 
 
 def solve(A: ArrayLike, b: ArrayLike) -> Floats:
@@ -89,14 +102,15 @@ def solve(A: ArrayLike, b: ArrayLike) -> Floats:
     matrix, n = _check_square(matrix), len(matrix)
     # Pivoting compares entries, so first take out the units of equations and unknowns.
     rows = _power_of_two(np.abs(matrix).max(axis=1, keepdims=True))
-    columns = _power_of_two(np.abs(matrix / rows).max(axis=0, keepdims=True)).T
-    matrix = matrix / rows / columns.T
+    matrix = matrix / rows
+    columns = _power_of_two(np.abs(matrix).max(axis=0, keepdims=True)).T
+    matrix /= columns.T
     if side.ndim == 1:
         rows, columns = rows[:, 0], columns[:, 0]
 
     last = _factorize(matrix)
     order, packed, _ = last
-    if not packed.diagonal().all():
+    if np.count_nonzero(packed.diagonal()) < n:
         raise np.linalg.LinAlgError("The matrix is singular: a pivot is zero.")
     with np.errstate(all="ignore"):  # what overflows is refused
         side = side / rows
@@ -106,8 +120,8 @@ def solve(A: ArrayLike, b: ArrayLike) -> Floats:
         # The factors alone give x. The inverse of LU tells how far x can be trusted.
         inverse, _ = dgetri(packed, np.arange(n))
         _judge(abs(inverse), last, abs(matrix)[order], abs(x), precision(A), precision(b))
-        x = (x + inverse @ (side - matrix @ x)[order]) / columns  # repairs the small entries
-    if not np.isfinite(x).all():
+        x = (x + inverse.dot((side - matrix.dot(x))[order])) / columns  # repairs the small entries
+    if not all_finite(x):
         raise np.linalg.LinAlgError("The solution overflows. Use milder units.")
     return x
 
@@ -123,35 +137,35 @@ def _check_square(A: ArrayLike) -> Floats:
     return A
 
 
-def _swapped(rows: NDArray, k: int, p: int | np.intp) -> NDArray:
-    result = rows.copy()
-    result[k], result[p] = rows[p], rows[k]
-    return result
-
-
-def _factorize(A: ArrayLike) -> LUState:
+def _factorize(A: Floats) -> LUState:
+    """The last of `lu_steps`, without the copies."""
+    M, order = A.copy(), np.arange(len(A))
     with np.errstate(all="ignore"):
-        last = deque(lu_steps(A), maxlen=1).pop()
-    if not np.isfinite(last.packed).all():
+        for k in range(len(M) - 1):
+            eliminate(M, order, k)
+    if not all_finite(M):
         raise ValueError("Elimination overflowed. Put A in milder units.")
-    return last
+    return LUState(order, M, len(M) - 1)
 
 
 def _judge(
-    inverse: Floats, factors: LUState, A: Floats, x: Floats, A_step: float, b_step: float
+    inverse: Floats, last: LUState, A: Floats, x: Floats, A_step: float, b_step: float
 ) -> None:
     """Rounding moves x by up to about |A⁻¹|(ε|L||U| + δ|A|)|x|, if the data are known to δ."""
-    L, U = abs(factors.L), abs(factors.U)
+    L, U = map(np.abs, last.factors())
 
     def moved(x: Floats, step: float) -> Floats:
-        doubt = EPSILON * (L @ (U @ x))
-        return inverse @ (doubt + step / 2 * (A @ x) if step > EPSILON else doubt)
+        doubt = EPSILON * L.dot(U.dot(x))
+        return inverse.dot(doubt + step / 2 * A.dot(x) if step > EPSILON else doubt)
 
-    # Units leave that map's largest eigenvalue alone. A few steps of power iteration bound it.
+    # Units leave that map's largest eigenvalue alone. Each step of power iteration bounds it.
     w = np.ones(len(x))
-    for _ in range(4):
-        w = moved(w / w.max(), A_step)
-    if not (moved(w, A_step) / w).max() < 0.1:
+    for _ in range(5):
+        image = moved(w, A_step)
+        if (image / w).max() < 0.1:
+            break
+        w = image / image.max()
+    else:
         raise np.linalg.LinAlgError("The matrix is singular, to within rounding error.")
     sizes = x.max(axis=0)
     warn_if_inaccurate(moved(x / np.where(sizes > 0, sizes, 1), max(A_step, b_step)).max())

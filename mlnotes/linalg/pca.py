@@ -52,10 +52,11 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self.n_samples_, self.n_components_ = n, K
         self.mean_ = mean
         self.components_ = largest_entry_positive(V.T)
-        self.singular_values_ = np.sqrt(squares[:K])
-        self.explained_variance_ = squares[:K] / (n - 1)
-        self.explained_variance_ratio_ = squares[:K] / squares.sum()
-        self.noise_variance_ = float(squares[K:].mean() / (n - 1)) if squares[K:].size else 0.0
+        kept, lost = squares[:K], squares[K:]
+        self.singular_values_ = np.sqrt(kept)
+        self.explained_variance_ = kept / (n - 1)
+        self.explained_variance_ratio_ = kept / squares.sum()
+        self.noise_variance_ = float(lost.sum()) / max(len(lost), 1) / (n - 1)
         return self
 
     def transform(self, X: ArrayLike) -> Floats:
@@ -112,7 +113,7 @@ def _gram_and_mean(X: Floats) -> tuple[Floats, Floats]:
         block = X[start : start + rows] - rough
         gram += block.T @ block
         error += ones[: len(block)] @ block / n
-    return gram - n * np.outer(error, error), rough + error
+    return gram - n * (error[:, None] * error), rough + error
 
 
 def _check_spread(X: Floats, total_square: float) -> None:
@@ -125,5 +126,5 @@ def _check_spread(X: Floats, total_square: float) -> None:
 def largest_entry_positive(axes: Floats) -> Floats:
     """Fix the sign of each row. Of entries that tie up to rounding, the first decides."""
     size = np.abs(axes)
-    largest = np.argmax(size >= (1 - 1e-9) * size.max(axis=1, keepdims=True), axis=1)
+    largest = (size >= (1 - 1e-9) * size.max(axis=1, keepdims=True)).argmax(axis=1)
     return axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]

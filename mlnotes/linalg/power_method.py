@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import dgemv
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
 from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
@@ -34,12 +35,11 @@ def power_iteration(A: Operator, start: ArrayLike) -> Iterator[PowerState]:
     (array([0.35, 0.94]), array([0.6, 0.8]))
     """
     A, x = _operator(A), check_floats(start, "The start", ndim=1)
-    if not x.any():
-        raise ValueError("The start must not be zero.")
+    _check_start(A, x)
     x = x / length(x)
     while True:
         y = _product(A, x)
-        eigenvalue = float(x @ y)
+        eigenvalue = float(x.dot(y))
         yield PowerState(x, eigenvalue, length(y - eigenvalue * x))
         if size := length(y):  # if Ax = 0, x is an eigenvector already
             x = y / size
@@ -79,7 +79,7 @@ def deflation(
         eigenvalue, v = _settle(power_iteration(rest, start), tol, max_iter, noise)
         if abs(eigenvalue) < LOST * largest:
             _check_not_lost(rest, eigenvalue, v, rng)
-        found = np.column_stack([found, v])
+        found = np.vstack([found.T, v]).T  # stored by columns, as BLAS likes
         largest = max(largest, abs(eigenvalue))
         yield eigenvalue, v
 
@@ -149,7 +149,8 @@ class _Deflated(NamedTuple):
 
 
 def _remove(V: Floats, x: Floats) -> Floats:
-    return x - V.dot(x.dot(V)) if V.size else x
+    """x - VVᵀx."""
+    return dgemv(-1.0, V, x.dot(V), 1.0, x) if V.size else x
 
 
 def _operator(A: Operator) -> Operator:
@@ -160,9 +161,16 @@ def _operator(A: Operator) -> Operator:
     return A
 
 
-def _product(A: Operator, x: Floats) -> Floats:
+def _check_start(A: Operator, x: Floats) -> None:
+    if not x.any():
+        raise ValueError("The start must not be zero.")
     if hasattr(A, "shape") and A.shape[1] != len(x):
         raise ValueError(f"The start has {len(x)} entries, but A has {A.shape[1]} columns.")
+
+
+def _product(A: Operator, x: Floats) -> Floats:
+    if isinstance(A, _Deflated):  # which checks the product inside it
+        return A @ x
     y = np.asarray(A @ x).reshape(x.shape)
     if y.dtype.kind == "c" or not (math.isfinite(np.vdot(y, y)) or np.isfinite(y).all()):
         raise ValueError("A must hold real, finite numbers, with none missing (NaN).")

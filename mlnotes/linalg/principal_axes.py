@@ -48,8 +48,8 @@ def axes_by_eigenvectors(
 
 def has_tiny_column(gram: Floats) -> bool:
     """Whether rounding in the eigenvectors would spoil the rebuilding of some column."""
-    squares = gram.diagonal()
-    return bool(squares[squares > 0].min() < TRUSTED**2 * squares.max())
+    squares = [square for square in gram.diagonal().tolist() if square > 0]
+    return min(squares) < TRUSTED**2 * max(squares)
 
 
 def with_one_more_axis(V: Floats) -> Floats:
@@ -65,7 +65,7 @@ def axes_by_svd(X: Floats, how_many: HowMany) -> tuple[Floats, Floats]:
     n, d = X.shape
     mean, X = centre(X)
     _, s, V = jacobi_svd(X)
-    lengths = np.linalg.norm(X, axis=0)
+    lengths = np.sqrt(np.einsum("ij,ij->j", X, X))
     # Each column is uncertain by the arithmetic here, and by its own storage beside its mean.
     rounding = EPSILON * (4 * np.sqrt(max(n, d)) * lengths + np.sqrt(n) * np.abs(mean) / 2)
     rounding[lengths == 0] = 0

@@ -1,19 +1,17 @@
 """QR by Householder reflections, and least squares without the normal equations."""
 
 import math
-from collections import deque
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import svdvals
+from scipy.linalg.blas import dger
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
+from scipy.linalg.lapack import dgesdd
 
 from mlnotes.core import EPSILON, Floats, check_floats
 from mlnotes.linalg.accuracy import precision, warn_if_inaccurate
-from mlnotes.linalg.rank_one import subtract_outer
 from mlnotes.linalg.triangular import check_system, substitute
 
 __all__ = ["QRState", "householder", "lstsq", "qr"]
@@ -27,6 +25,19 @@ class QRState(NamedTuple):
     v: Floats  # (n,): the last reflection was I - 2vvᵀ; zero if none was needed
 
 
+def reflect_column(R: Floats, k: int) -> Floats:
+    """Clear column k below the diagonal and return v. R, stored by columns, changes."""
+    v, a = np.zeros(len(R)), R[k:, k]
+    if len(a) > 1 and length(a[1:]) > 0:
+        target = -math.copysign(length(a), a[0])
+        v[k:] = a
+        v[k] -= target  # opposite signs, so nothing cancels
+        v /= length(v)
+        _reflect(v, R[:, k + 1 :])
+        a[0], a[1:] = target, 0
+    return v
+
+
 def householder(A: ArrayLike) -> Iterator[QRState]:
     """Reflect one column a step, so that it vanishes below the diagonal.
 
@@ -37,15 +48,8 @@ def householder(A: ArrayLike) -> Iterator[QRState]:
     n, d = R.shape
     yield QRState(R, np.zeros(n))
     for k in range(min(n, d)):
-        R, v = R.copy(order="F"), np.zeros(n)
-        if np.count_nonzero(R[k + 1 :, k]):
-            target = -math.copysign(length(R[k:, k]), R[k, k])
-            v[k:] = R[k:, k]
-            v[k] -= target  # opposite signs, so nothing cancels
-            v /= length(v)
-            _reflect(v, R[:, k + 1 :])
-            R[k, k], R[k + 1 :, k] = target, 0
-        yield QRState(R, v)
+        R = R.copy(order="F")  # so that earlier states are safe
+        yield QRState(R, reflect_column(R, k))
 
 
 def qr(A: ArrayLike, mode: str = "reduced") -> tuple[Floats, Floats]:
@@ -62,14 +66,14 @@ def qr(A: ArrayLike, mode: str = "reduced") -> tuple[Floats, Floats]:
         raise ValueError(f'mode must be "reduced" or "complete", not {mode!r}.')
     if mode == "complete" and len(A) > MOST_COMPLETE_ROWS:
         raise ValueError(f'Past {MOST_COMPLETE_ROWS:,} rows, use mode="reduced".')
-    mirrors = []
-    for state in islice(householder(A), 1, None):
-        mirrors.append(state.v)
+    R = A.copy(order="F")
+    mirrors = [reflect_column(R, k) for k in range(min(A.shape))]
     width = len(A) if mode == "complete" else min(A.shape)
+    R = R[:width].copy()
     Q = np.eye(len(A), width, order="F")
     for k in reversed(range(len(mirrors))):
         _reflect(mirrors[k], Q[:, k:])
-    return Q, state.R[:width].copy()
+    return Q, R
 
 
 def lstsq(A: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, int, Floats]:
@@ -89,17 +93,21 @@ def lstsq(A: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, int, Floats]:
     if n < d:
         raise np.linalg.LinAlgError(f"A has {d} columns and only {n} rows, so x is not unique.")
     # Reflecting b along with A gives Qᵀb, and Q is never formed.
-    steps = islice(householder(np.column_stack([A, b])), d + 1)
-    reflected = deque(steps, maxlen=1).pop().R
+    reflected = np.empty((n, d + b.size // n), order="F")
+    reflected[:, :d], reflected[:, d:] = A, b.reshape(n, -1)
+    _check_size(reflected)
+    for k in range(d):
+        reflect_column(reflected, k)
     R, explained, left = reflected[:d, :d], reflected[:d, d:], reflected[d:, d:]
 
     units = _lengths(R)  # reflections kept the lengths of A's columns
     noise = max(max(n, 10) * EPSILON, A_step)
     condition = _condition(R / np.where(units > 0, units, 1), noise)
     X = substitute(R, R.diagonal(), explained, lower=False)
-    _judge(condition, units[:, None] * X, left, A_step, b_step)
-    residuals = _lengths(left) ** 2 if n > d else np.empty(0)
-    return X.reshape(d, *b.shape[1:]), residuals, d, svdvals(R)
+    misfit = _lengths(left) if n > d else np.zeros(X.shape[1])
+    _judge(condition, units[:, None] * X, misfit, A_step, b_step)
+    residuals = misfit**2 if n > d else np.empty(0)
+    return X.reshape(d, *b.shape[1:]), residuals, d, _singular_values(R)
 
 
 def _check_size(A: ArrayLike) -> Floats:
@@ -117,14 +125,16 @@ def _check_size(A: ArrayLike) -> Floats:
 
 def _reflect(v: Floats, M: Floats) -> None:
     """Replace M, which is stored by columns, with (I - 2vvᵀ)M."""
-    subtract_outer(M.T, 2 * (v @ M), v)
+    if M.size:
+        dger(-2.0, v, v.dot(M), a=M, overwrite_a=True)  # BLAS adds the outer product in place
 
 
 def _condition(R: Floats, noise: float) -> float:
     """The condition number of columns of length 1, if they are independent."""
-    _, s, Vt = np.linalg.svd(R)
+    s = _singular_values(R)
     rank = np.count_nonzero(s > noise * s[0])
     if rank < len(s):
+        Vt = np.linalg.svd(R).Vh
         involved = np.flatnonzero(np.abs(Vt[rank:]).max(axis=0) > max(1e-6, 10 * noise))
         raise np.linalg.LinAlgError(
             f"A has rank {rank} and {len(s)} columns, so x is not unique. To within rounding "
@@ -133,15 +143,21 @@ def _condition(R: Floats, noise: float) -> float:
     return float(s[0] / s[-1])
 
 
-def _judge(condition: float, X: Floats, left: Floats, A_step: float, b_step: float) -> None:
+def _judge(condition: float, X: Floats, misfit: Floats, A_step: float, b_step: float) -> None:
     """If A is known to a share α and b to β, the error is about κ(max(α, β) + ακ‖r‖/‖x‖).
 
     An x near zero is measured against ‖r‖ instead.
     """
-    misfit = _lengths(left) if len(left) else np.zeros(X.shape[1])
     size = np.maximum(_lengths(X), misfit)
-    share = np.max(misfit / np.where(size > 0, size, 1))
+    share = (misfit / np.where(size > 0, size, 1)).max()
     warn_if_inaccurate(condition * (max(A_step, b_step) + A_step * condition * share))
+
+
+def _singular_values(R: Floats) -> Floats:
+    _, s, _, failed = dgesdd(R, compute_uv=False)
+    if failed:
+        raise np.linalg.LinAlgError("The singular value decomposition did not converge.")
+    return s
 
 
 def _lengths(M: Floats) -> Floats:

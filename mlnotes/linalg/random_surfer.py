@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import dasum as absolute_sum
 
 from mlnotes.core import Floats, check_count, check_number
 from mlnotes.linalg.link_matrix import Adjacency, check_node_weights, follow_probabilities
@@ -37,7 +38,7 @@ def surf(
         jumped = max(1 - followed.sum(), 0)  # by choice, or from a dead end
         previous, rank = rank, followed + jumped * v
         if alpha < 1:
-            change = float(np.abs(rank - previous).sum())
+            change = absolute_sum(rank - previous)
             bound = alpha * min(bound, change / (1 - alpha))
 
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.linalg.lapack import dgesv
 from scipy.optimize import linear_sum_assignment
 
 from mlnotes.core import EPSILON, Floats
@@ -31,27 +32,27 @@ class Rounding:
         share δ moves the rest by at most δ |E| (|a| + |B| |x|), to first order. That bound has
         the units of the entry that it is compared with.
         """
-        a, B, E = self.columns[j], self.B[:r].T, M[:, len(self.columns) :]
-
-        def doubt(x: Floats) -> Floats:
-            return self.doubts[j] + abs(x) @ self.B_doubts[:r]
+        a, B, E = self.columns[j], self.B[:r], M[:, len(self.columns) :]
 
         # Going back to the original entries sheds the error that elimination has built up.
         x = M[:r, j]
-        column = E @ (a - B @ x)
+        column = E @ (a - x.dot(B))
         column[:r] += x
-        noise = abs(E) @ doubt(x)
+        noise = abs(E).dot(self._doubt(x, j))
         clear = abs(column) > noise
-        if clear.all():
+        if np.count_nonzero(clear) == len(clear):
             return column
         tidy = np.where(clear, column, 0 * noise)  # an overflow stays visible, as NaN
 
         # With nearly dependent columns, an entry of x can be in doubt and yet needed for the fit.
-        if not clear[:r].all():
-            allowed = 100 * doubt(tidy[:r])
-            if (abs(B @ (column - tidy)[:r]) > allowed)[allowed > 0].any():
+        if np.count_nonzero(clear[:r]) < r:
+            allowed = 100 * self._doubt(tidy[:r], j)
+            if (abs((column - tidy)[:r].dot(B)) > allowed)[allowed > 0].any():
                 tidy[:r] = column[:r]
         return tidy
+
+    def _doubt(self, x: Floats, j: int) -> Floats:
+        return self.doubts[j] + abs(x).dot(self.B_doubts[: len(x)])
 
     def choose_pivot(self, column: Floats, j: int, r: int) -> int:
         """The row, from r on, with the largest entry of column j. It is taken to move to row r."""
@@ -70,22 +71,23 @@ class Rounding:
 def log_row_units(A: Floats) -> Floats:
     """The logarithm of a unit for each row, in which the entries of a column can be compared."""
     present = A != 0
-    logs = np.log(abs(A), where=present, out=np.zeros(A.shape))
+    logs = np.log(np.where(present, abs(A), 1.0))
 
     # Fit log |a_ij| by rows_i + columns_j. What is left over is the same in any units.
     shares = present / np.maximum(present.sum(axis=0), 1)
     normal = np.diag(present.sum(axis=1) + 1e-10) - shares @ present.T  # the ridge fixes a constant
-    rows = np.linalg.solve(normal, logs.sum(axis=1) - shares @ logs.sum(axis=0))
+    rows = dgesv(normal, logs.sum(axis=1) - shares.dot(logs.sum(axis=0)))[2]
     columns = (shares * (logs - rows[:, None])).sum(axis=0)
     logs = np.where(present, logs - rows[:, None] - columns, -1e6)
 
     # Tiny entries drag that fit. So pair rows with columns to get the largest product of entries,
     # and raise the units until each paired entry is the largest in its column.
     i, j = linear_sum_assignment(logs, maximize=True)
-    i, j = i[present[i, j]], j[present[i, j]]
-    excess, raised = logs[:, j] - logs[i, j], np.zeros(len(A))
+    paired = present[i, j]
+    i, j = i[paired], j[paired]
+    excess, raised = logs.T[j] - logs[i, j, None], np.zeros(len(A))
     for _ in i:
-        raised, before = (excess + raised[i]).max(axis=1, initial=0), raised
+        raised, before = (excess + raised[i, None]).max(axis=0, initial=0), raised
         if (raised - before).max() < 0.01:
             break
 
@@ -93,5 +95,5 @@ def log_row_units(A: Floats) -> Floats:
     logs -= raised[:, None]
     sizes, weights = np.exp(logs - logs.max(axis=0)) + 1e-150, np.ones(len(A))
     for _ in range(10):
-        weights = 1 / (sizes @ (1 / (weights @ sizes)))
+        weights = np.reciprocal(sizes.dot(np.reciprocal(weights.dot(sizes))))
     return rows + raised - np.log(weights)

@@ -1,6 +1,5 @@
 """Gauss-Jordan elimination, and the elementary row operations that it is made of."""
 
-from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -8,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlnotes.core import Floats
+from mlnotes.linalg.accuracy import all_finite
 from mlnotes.linalg.entries import Matrix, identity_like, read_system
 from mlnotes.linalg.rank_one import subtract_outer
 from mlnotes.linalg.rounding import Rounding
@@ -49,15 +49,6 @@ class RowState(NamedTuple):
     operation: RowOperation | None  # what led here; None at the start
 
 
-class Sweep(NamedTuple):
-    """The work on one column."""
-
-    entries: Matrix  # the column as it was found
-    source: int | None  # the row that supplied its pivot, if it has one
-    pivots: tuple[int, ...]  # the pivot columns so far
-    result: Matrix  # the column afterwards
-
-
 def clear_column(M: Matrix, r: int, j: int, source: int) -> None:
     """Turn column j into a 1 in row r and zeros elsewhere, using the pivot in row `source`."""
     M[r], M[source] = M[source], M[r].copy()  # swap
@@ -66,42 +57,45 @@ def clear_column(M: Matrix, r: int, j: int, source: int) -> None:
     M[r] = pivot_row
 
 
-def gauss_jordan(M: Matrix, precision: Floats | None) -> Iterator[Sweep]:
-    """Turn M = [A I] into [EA E] in place, one column of A at a time. No precision means exact."""
-    n = M.shape[1] - len(M)
-    rounding = None if precision is None else Rounding(M[:, :n], precision)
-    pivots: list[int] = []
-    for j in range(n):
-        r, source = len(pivots), None
-        with np.errstate(all="ignore"):  # overflow is caught below
-            if rounding:
-                M[:, j] = _finite(rounding.without_noise(M, j, r))
-            entries = M[:, j].copy()
-            if len(candidates := entries[r:].nonzero()[0]):
-                # In exact work, any non-zero entry will do.
-                source = (
-                    rounding.choose_pivot(entries, j, r) if rounding else r + int(candidates[0])
-                )
-                clear_column(M, r, j, source)
-                pivots.append(j)
-        yield Sweep(entries, source, tuple(pivots), M[:, j].copy())
-    if rounding:
-        _finite(M)
+class GaussJordan:
+    """Turns M = [A I] into [EA E], one column of A at a time. No precision means exact."""
+
+    def __init__(self, A: Matrix, precision: Floats | None) -> None:
+        self.M = np.ascontiguousarray(np.concatenate([A, identity_like(A, len(A))], axis=1))
+        self.rounding = None if precision is None else Rounding(A, precision)
+        self.pivots: list[int] = []
+
+    def find_pivot(self, j: int) -> int | None:
+        """Tidy rounding error out of column j, and name the row with its pivot, if it has one."""
+        M, r = self.M, len(self.pivots)
+        if self.rounding:
+            M[:, j] = _finite(self.rounding.without_noise(M, j, r))
+        if not len(candidates := M[r:, j].nonzero()[0]):
+            return None
+        if self.rounding:
+            return self.rounding.choose_pivot(M[:, j], j, r)
+        return r + int(candidates[0])  # in exact work, any non-zero entry will do
+
+    def clear(self, j: int, source: int | None) -> None:
+        if source is not None:
+            clear_column(self.M, len(self.pivots), j, source)
+            self.pivots.append(j)
+
+    def result(self) -> Matrix:
+        return (_finite(self.M) if self.rounding else self.M) + 0  # which turns -0.0 into 0.0
 
 
 def reduce_fully(A: Matrix, precision: Floats | None) -> tuple[Matrix, tuple[int, ...]]:
     """[EA E], where EA is the reduced form, and its pivots. The arguments are `read_system`'s."""
-    M = _beside_identity(A)
-    last = deque(gauss_jordan(M, precision), maxlen=1)[0]
-    return M + 0, last.pivots  # adding zero turns -0.0 into 0.0
-
-
-def _beside_identity(A: Matrix) -> Matrix:
-    return np.ascontiguousarray(np.hstack([A, identity_like(A, len(A))]))
+    work = GaussJordan(A, precision)
+    with np.errstate(all="ignore"):  # `_finite` catches overflow
+        for j in range(A.shape[1]):
+            work.clear(j, work.find_pivot(j))
+    return work.result(), tuple(work.pivots)
 
 
 def _finite(values: Floats) -> Floats:
-    if not np.isfinite(values).all():
+    if not all_finite(values):
         raise ValueError("Row reduction overflowed. Put the rows and columns in milder units.")
     return values
 
@@ -139,24 +133,26 @@ def row_reduce(A: object) -> Iterator[RowState]:
 
 def _states(A: Matrix, precision: Floats | None) -> Iterator[RowState]:
     # A state is held back until the next operation, so that rounding error is tidied out of it.
-    state = RowState(A.copy(), None)
-    for j, sweep in enumerate(gauss_jordan(_beside_identity(A), precision)):
-        state.matrix[:, j] = sweep.entries
-        for operation in _operations(sweep):
-            yield state
-            state = RowState(operation.apply(state.matrix), operation)
-        state.matrix[:, j] = sweep.result
+    work, state = GaussJordan(A, precision), RowState(A.copy(), None)
+    for j in range(A.shape[1]):
+        with np.errstate(all="ignore"):
+            source = work.find_pivot(j)
+            state.matrix[:, j] = work.M[:, j]
+            work.clear(j, source)
+        if source is not None:
+            for operation in _operations(state.matrix[:, j].tolist(), len(work.pivots) - 1, source):
+                yield state
+                state = RowState(operation.apply(state.matrix), operation)
+        state.matrix[:, j] = work.M[:, j]
+    work.result()  # refuses an overflow in the last step
     yield state
 
 
-def _operations(sweep: Sweep) -> Iterator[RowOperation]:
-    """What `clear_column` did, one row at a time, leaving out whatever changed nothing."""
-    if sweep.source is None:
-        return
-    r, entries = len(sweep.pivots) - 1, sweep.entries.tolist()
-    if sweep.source != r:
-        entries[r], entries[sweep.source] = entries[sweep.source], entries[r]
-        yield RowOperation("swap", r, sweep.source)
+def _operations(entries: list[Fraction | float], r: int, source: int) -> Iterator[RowOperation]:
+    """What `clear_column` did to these entries, leaving out whatever changed nothing."""
+    if source != r:
+        entries[r], entries[source] = entries[source], entries[r]
+        yield RowOperation("swap", r, source)
     if entries[r] != 1:
         yield RowOperation("scale", r, r, 1 / entries[r])
     for i, entry in enumerate(entries):

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import bandwidth
 
 from mlnotes.core import Floats, check_floats
+from mlnotes.linalg.accuracy import all_finite
 
 __all__ = ["solve_triangular"]
 
@@ -23,7 +24,7 @@ def solve_triangular(T: ArrayLike, b: ArrayLike, *, lower: bool = False) -> Floa
     if above if lower else below:
         side = "lower" if lower else "upper"
         raise ValueError(f"With lower={lower}, the matrix must be {side} triangular.")
-    if not T.diagonal().all():
+    if np.count_nonzero(T.diagonal()) < len(T):
         k = np.abs(T.diagonal()).argmin()
         raise np.linalg.LinAlgError(f"The matrix is singular: pivot {k} is zero.")
     return substitute(T, T.diagonal(), b, lower)
@@ -35,7 +36,7 @@ def substitute(T: Floats, diagonal: Floats, b: Floats, lower: bool) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         for i in range(len(T)) if lower else reversed(range(len(T))):
             x[i] = (b[i] - T[i].dot(x)) / diagonal[i]
-    if not np.isfinite(x).all():
+    if not all_finite(x):
         raise np.linalg.LinAlgError("The solution overflows: the matrix is all but singular.")
     return x
 
