@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack, qr, qr_delete, qr_insert, solve_triangular
+from scipy.linalg import lapack, qr, qr_delete, qr_insert
 
 from mlnotes.core import Floats
 from mlnotes.optimization.quadratic_program import (
@@ -70,25 +70,26 @@ class Face:
         self.working: list[int] = []
         self.A_size, self.E_size = np.abs(problem.A).max(axis=1), np.abs(problem.E).max(axis=1)
         self.flat = NOISE / 10 * np.abs(problem.Q).sum(axis=1).max()  # less is no curvature
-        self.U, R, order = qr(problem.E.T, pivoting=True)
+        self.U, R, order = qr(problem.E.T, pivoting=True, check_finite=False)
         rank = np.sum(np.abs(R.diagonal()) > 10 * NOISE * np.abs(R).max(initial=0))
         self.R, self.equalities = R[:, :rank], order[:rank]  # the others repeat these
 
     def add(self, i: int) -> None:
-        self.U, self.R = qr_insert(self.U, self.R, self.problem.A[i], self.R.shape[1], "col")
+        wall, k = self.problem.A[i], self.R.shape[1]
+        self.U, self.R = qr_insert(self.U, self.R, wall, k, "col", check_finite=False)
         self.working.append(i)
 
     def drop(self, i: int) -> None:
         column = len(self.equalities) + self.working.index(i)
-        self.U, self.R = qr_delete(self.U, self.R, column, which="col")
+        self.U, self.R = qr_delete(self.U, self.R, column, which="col", check_finite=False)
         self.working.remove(i)
 
     def nearest(self, x: Floats) -> Floats:
         _, _, A, b, E, e = self.problem
-        misses = np.append((e - E @ x)[self.equalities], (b - A @ x)[self.working])
-        k = len(misses)
-        x = x + self.U[:, :k] @ solve_triangular(self.R[:k], misses, "T", check_finite=False)
-        return np.where(np.abs(x) > NOISE**2 * np.abs(x).max(), x, 0)  # so that zeros are exact
+        misses = np.concatenate([(e - E @ x)[self.equalities], (b - A @ x).take(self.working)])
+        x = x + self.U[:, : len(misses)] @ self._solve(misses, transposed=True)
+        sizes = np.abs(x)
+        return np.where(sizes > NOISE**2 * sizes.max(), x, 0)  # so that zeros are exact
 
     def room(self, x: Floats, p: Floats) -> Floats:
         """How many times p we can move from x before meeting each wall."""
@@ -99,9 +100,8 @@ class Face:
 
     def multipliers(self, gradient: Floats) -> tuple[Floats, Floats]:
         """The λ and ν that come closest to balancing the gradient."""
-        k = self.R.shape[1]
-        forces = solve_triangular(self.R[:k], -gradient @ self.U[:, :k], check_finite=False)
-        lam, nu = np.zeros_like(self.problem.b), np.zeros_like(self.problem.e)
+        forces = self._solve(-gradient @ self.U[:, : self.R.shape[1]])
+        lam, nu = np.zeros(len(self.problem.b)), np.zeros(len(self.problem.e))
         rank = len(self.equalities)
         nu[self.equalities], lam[self.working] = forces[:rank], forces[rank:]
         return lam, nu
@@ -121,7 +121,7 @@ class Face:
         H = Z.T @ self.problem.Q @ Z
         _, failed = lapack.dpotrf(H - self.flat * np.eye(len(g)))
         if not failed:  # Cholesky's factorization exists, so every direction curves upwards
-            return -Z @ np.linalg.solve(H, g), 1
+            return -Z @ lapack.dposv(H, g)[1], 1
         curvatures, V = np.linalg.eigh(H)
         slopes, flat = g @ V, curvatures <= self.flat
         if np.abs(slopes[flat]).max(initial=0) > 100 * noise:
@@ -129,11 +129,18 @@ class Face:
         bending = ~flat & (np.abs(slopes) > noise)
         return -Z @ (V[:, bending] @ (slopes[bending] / curvatures[bending])), 1
 
+    def _solve(self, b: Floats, transposed: bool = False) -> Floats:
+        """The solution of R x = b, or of R' x = b, leaving out R's rows of zeros."""
+        x, singular = lapack.dtrtrs(self.R[: len(b)], b, trans=transposed) if len(b) else (b, 0)
+        if singular:
+            raise np.linalg.LinAlgError("The walls of the working set are not independent.")
+        return x
+
 
 def _feasible(problem: QuadraticProgram, start: ArrayLike) -> Floats:
     _, c, A, b, E, e = problem
     x = check_start(start, c)
-    sizes = np.abs(np.vstack([A, E])).sum(axis=1) * np.abs(x).max()
-    if np.any(np.append(A @ x - b, np.abs(E @ x - e)) > 10 * TOLERANCE * sizes):
+    sizes = np.abs(np.concatenate([A, E])).sum(axis=1) * np.abs(x).max()
+    if (np.concatenate([A @ x - b, np.abs(E @ x - e)]) > 10 * TOLERANCE * sizes).any():
         raise ValueError("The active-set method must start at a feasible point.")
     return x

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lapack
 
 from mlnotes.core import Floats
 from mlnotes.optimization.descent import DescentState
@@ -27,28 +28,29 @@ def conjugate_gradient(
     Q, c = check_quadratic(Q, c)
     x = np.zeros_like(c) if x is None else check_start(x, c)
     _check_definite(Q)
-    roots, c_size = np.sqrt(Q.diagonal()), np.abs(c)  # |Q[i, j]| <= roots[i] * roots[j]
+    roots = np.sqrt(Q.diagonal())  # |Q[i, j]| <= roots[i] * roots[j]
+    from_x, from_c = TOLERANCE * roots, TOLERANCE * np.abs(c)  # rounding in g
     g = Q @ x + c
-    p, reach = -g, 0.0
+    p, squared, reach = -g, g @ g, 0.0
     for _ in range(STEPS_PER_VARIABLE * len(c)):
         yield DescentState(x, float(x @ (g + c)) / 2, g)
         reach = max(reach, float(roots @ np.abs(x)))
-        if np.all(np.abs(g) <= TOLERANCE * (roots * reach + c_size)):
+        if np.count_nonzero(np.abs(g) <= from_x * reach + from_c) == len(g):
             if reach <= 1000 * roots @ np.abs(x) or not c.any():
                 return
             g = Q @ x + c  # we came from afar, with rounding errors to match, so start afresh
-            p, reach = -g, 0.0
+            p, squared, reach = -g, g @ g, 0.0
             continue
-        Qp, squared = Q @ p, g @ g
+        Qp = Q @ p
         rate = squared / (p @ Qp)
         x, g = x + rate * p, g + rate * Qp
-        p = -g + (g @ g) / squared * p
+        before, squared = squared, g @ g
+        p = squared / before * p - g
     warnings.warn("Q is too ill-conditioned to reach the minimum.", RuntimeWarning, stacklevel=2)
 
 
 def _check_definite(Q: Floats) -> None:
     """Large-scale codes take this on trust, and so can mistake a saddle for a minimum."""
-    try:
-        np.linalg.cholesky(Q - TOLERANCE * np.diag(Q.diagonal()))
-    except np.linalg.LinAlgError:
-        raise ValueError("Q is not positive definite: some direction is flat or falls.") from None
+    _, failed = lapack.dpotrf(Q - np.diag(TOLERANCE * Q.diagonal()), lower=True)  # Cholesky
+    if failed:
+        raise ValueError("Q is not positive definite: some direction is flat or falls.")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import lapack
 
 from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
 
@@ -78,14 +79,14 @@ def newton_direction(H: Floats, g: Floats) -> Floats:
     >>> newton_direction(np.diag([4.0, -1.0]), np.array([2.0, 2.0]))
     array([-0.5, -2. ])
     """
-    units = np.sqrt(np.where(H.diagonal() == 0, 1, np.abs(H.diagonal())))
-    H, g = H / np.outer(units, units), g / units
-    try:
-        np.linalg.cholesky(H)  # fails unless H is positive definite
-        return -np.linalg.solve(H, g) / units
-    except np.linalg.LinAlgError:
+    units = np.sqrt(np.abs(H.diagonal()))
+    units[units == 0] = 1
+    H, g = H / units / units[:, None], g / units
+    _, p, indefinite = lapack.dposv(H, -g, lower=True)  # by Cholesky's factorization
+    if indefinite:
         curvatures, V = np.linalg.eigh(H)
-        return -V @ (V.T @ g / np.maximum(np.abs(curvatures), 1e-8)) / units
+        p = -V @ (V.T @ g / np.maximum(np.abs(curvatures), 1e-8))
+    return p / units
 
 
 def backtrack(
@@ -99,13 +100,13 @@ def backtrack(
     0.5
     """
     slope = state.gradient @ direction
-    while 0 < rate < np.inf and np.any((x := state.x + rate * direction) != state.x):
+    while 0 < rate < np.inf and np.count_nonzero((x := state.x + rate * direction) != state.x):
         with np.errstate(all="ignore"):  # outside f's domain, inf and NaN fail both tests
             fun = float(f(x))
         if abs(fun - state.fun) <= TIE * abs(state.fun):
             # f is too flat to judge the step, but its gradient still can.
             trial = _state(x, fun, gradient)
-            flatter = np.linalg.norm(trial.gradient) < np.linalg.norm(state.gradient)
+            flatter = trial.gradient @ trial.gradient < state.gradient @ state.gradient
             if flatter and trial.gradient @ direction <= -slope / 2:
                 return trial, rate
         elif fun <= state.fun + rate * slope / 4:
@@ -134,14 +135,15 @@ def _supervise(
         if count > max_iter:
             warnings.warn(f"No minimum found in {max_iter} steps.", RuntimeWarning, stacklevel=2)
             return
-        if max(np.abs(new.x).max(), -new.fun) > 1e100:
+        now = np.abs(new.x)
+        if -new.fun > 1e100 or np.count_nonzero(now > 1e100):
             raise ValueError("The objective seems to have no minimum: it falls without end.")
         yield new
         # An entry that tends to zero is judged by its earlier size, unless it came from afar.
-        size = np.minimum(reach, 1000 * np.maximum(np.abs(new.x), 1))
-        settled = (np.abs(new.x - state.x) <= EPSILON * size).all()
-        state, reach = new, np.maximum(reach, np.abs(new.x))
-        if settled:
+        size = np.minimum(reach, 1000 * np.maximum(now, 1))
+        moved = np.count_nonzero(np.abs(new.x - state.x) > EPSILON * size)
+        state, reach = new, np.maximum(reach, now)
+        if not moved:
             break
 
     with np.errstate(all="ignore"):
@@ -171,9 +173,9 @@ def _can_fall(
         return False
     valley = np.linalg.eigh(H)[1][:, 0] / units
     size = abs(fun) + 1e-8 * abs(first_fun)
-    for p in _both_ways(valley / np.abs(valley / reach).max()):
+    for p in _both_ways(valley[None] / np.abs(valley / reach).max()):
         lowest = fun
-        for length in np.logspace(-4, 30, 35):
+        for length in (10.0**power for power in range(-4, 31)):
             value = f(x + length * p)
             if not value <= lowest + 1e3 * TIE * size:
                 break  # what lies beyond a rise is another valley
@@ -184,7 +186,7 @@ def _can_fall(
 
 
 def _both_ways(directions: Floats) -> Floats:
-    return np.vstack([directions, -directions])
+    return np.concatenate([directions, -directions])
 
 
 def _state(x: Floats, fun: float, gradient: Derivative) -> DescentState:
@@ -195,6 +197,6 @@ def _checked(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
     array = np.array(values, dtype=float)
     if array.shape != shape:
         raise ValueError(f"{name} must have the shape {shape}, not {array.shape}.")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         raise ValueError(f"{name} holds NaN or infinity.")
     return array

@@ -31,9 +31,11 @@ def ellipsoid_cut(z: Floats, L: Floats, g: Floats) -> tuple[Floats, Floats]:
     array([-1.,  0.])
     """
     d = len(z)
-    v = L.T @ g / np.linalg.norm(L.T @ g)
+    normal = L.T @ g
+    v = normal / _length(normal)
+    Lv = L @ v
     along, across = d / (d + 1), d / math.sqrt(d**2 - 1) if d > 1 else 0
-    return z - L @ v / (d + 1), across * L + (along - across) * np.outer(L @ v, v)
+    return z - Lv / (d + 1), across * L + Lv[:, None] * ((along - across) * v)
 
 
 def ellipsoid(
@@ -55,23 +57,29 @@ def ellipsoid(
     z, L, best = centre, radius * np.eye(d), None
     lengths[lengths == 0] = 1
     spread = 2 * radius * float(np.linalg.norm(c))
+    lowest = enough = math.inf  # the cost of `best`, and a floor that would prove it near enough
     for _ in range(math.ceil(-2 * d * (d + 1) * math.log(THINNEST))):
-        excess = G @ z - h
-        worst = np.argmax(excess / lengths)
+        excess, cost = G.dot(z) - h, c.dot(z)
+        worst = (excess / lengths).argmax()
         if excess[worst] > 0:
             g = G[worst]
-        elif np.linalg.norm(z - centre) > radius:
+        elif _length(z - centre) > radius:
             g = z - centre
         else:
             g = c
-            best = z if best is None or c @ z < c @ best else best
+            if cost < lowest:
+                best, lowest = z, cost
+                enough = cost - GAP * min(max(np.abs(c).dot(z), SMALLEST * spread), spread)
         yield EllipsoidState(z, L, g, best)
 
-        if best is not None:
-            floor = c @ z - np.linalg.norm(L.T @ c)  # the lowest cost in the ellipsoid
-            if c @ best - floor <= GAP * np.clip(np.abs(c) @ best, SMALLEST * spread, spread):
-                return
-        elif excess[worst] >= np.linalg.norm(L.T @ g) and excess[worst] > 0:
-            break  # the whole ellipsoid is on the wrong side
+        if cost - _length(c.dot(L)) >= enough:  # the lowest cost in the ellipsoid
+            return
+        width = _length(L.T.dot(g))
+        if width == 0 or (best is None and excess[worst] >= width):
+            break  # the ellipsoid has collapsed, or is all on the wrong side
         z, L = ellipsoid_cut(z, L, g)
     raise ValueError("The ball holds no feasible points, or too thin a set of them to search.")
+
+
+def _length(v: Floats) -> float:
+    return math.sqrt(v.dot(v))

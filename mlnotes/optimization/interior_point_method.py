@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlnotes.core import Floats
-from mlnotes.optimization.quadratic_program import QPState, QuadraticProgram, until_solved
-from mlnotes.optimization.simplex_method import ratio_test
+from mlnotes.optimization.quadratic_program import KKT, QPState, QuadraticProgram, until_solved
 
 __all__ = ["interior_point", "interior_step"]
 
@@ -25,15 +24,15 @@ def interior_point(problem: QuadraticProgram) -> Iterator[QPState]:
     (array([1.]), array([4.]))
     """
 
-    def states() -> Iterator[QPState]:
-        s = np.maximum(problem.b, 1)
+    def states() -> Iterator[tuple[QPState, float]]:
+        kkt, s = KKT(problem), np.maximum(problem.b, 1)
         state, rate = QPState(np.zeros_like(problem.c), 1 / s, np.zeros_like(problem.e)), 1.0
         while True:
-            yield state
+            yield state, kkt.error(state)
             # A short step shows that we are too near a wall, so ask for less next time.
             state, s, rate = interior_step(problem, state, s, shrink=max(0.1, 0.8 - rate))
 
-    return until_solved(problem, states())
+    return until_solved(states())
 
 
 def interior_step(
@@ -52,17 +51,19 @@ def interior_step(
     (Q, c, A, b, E, e), (x, lam, nu, _) = problem, state
     d, m = len(x), len(s)
     mu = shrink * (s @ lam) / max(m, 1)
-    rows = np.vstack([A, E])
-    softness = np.append(s / lam, np.zeros_like(nu)) + DAMPING
-    K = np.block([[Q + DAMPING * np.eye(d), rows.T], [rows, -np.diag(softness)]])
+    rows = np.concatenate([A, E])
+    softness = np.concatenate([s / lam, np.zeros(len(nu))]) + DAMPING
+    K = np.diag(np.concatenate([np.full(d, DAMPING), -softness]))
+    K[:d, :d] += Q
+    K[d:, :d], K[:d, d:] = rows, rows.T
     residuals = np.concatenate([Q @ x + c + lam @ A + nu @ E, A @ x + s - b, E @ x - e])
     # Residuals shrink no faster than mu, or the multipliers of a thin region would explode.
     target = -(1 - shrink) * residuals
     target[d : d + m] += s - mu / lam
     units = np.sqrt(1 + np.abs(K.diagonal()))  # or a distant wall's row would swamp the others
-    change = np.linalg.solve(K / np.outer(units, units), target / units) / units
-    dx, dlam, dnu = np.split(change, [d, d + m])
+    change = np.linalg.solve(K / (units * units[:, None]), target / units) / units
+    dx, dlam, dnu = change[:d], change[d : d + m], change[d + m :]
     ds = mu / lam - s - s / lam * dlam
-    room = ratio_test(np.append(s, lam), -np.append(ds, dlam)).min(initial=np.inf)
-    rate = min(1, 0.99 * room)
+    fall = -np.concatenate([ds / s, dlam / lam]).min(initial=0)  # a fall of 1 would reach zero
+    rate = 0.99 / max(fall, 0.99)
     return QPState(x + rate * dx, lam + rate * dlam, nu + rate * dnu), s + rate * ds, rate

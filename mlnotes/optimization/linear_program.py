@@ -84,7 +84,7 @@ def linprog(
     c = check_floats(c, "c", ndim=1)
     A_ub, b_ub = check_constraints(A_ub, b_ub, len(c), "ub")
     A_eq, b_eq = check_constraints(A_eq, b_eq, len(c), "eq")
-    start = slack_tableau(c, np.vstack([A_ub, A_eq]), np.append(b_ub, b_eq))
+    start = slack_tableau(c, np.concatenate([A_ub, A_eq]), np.concatenate([b_ub, b_eq]))
     with refusing_overflow():
         result = _solve_firmly(start.T, len(b_ub))
     if result.status in (UNFINISHED, INACCURATE):
@@ -114,10 +114,13 @@ def _solve(T: Floats, equalities: int) -> tuple[int, int, Floats, Floats]:
     """The status, the number of pivots, x and the dual prices, from a slack tableau's entries."""
     A, b, c = T[:-1, :-1], T[:-1, -1], T[-1, :-1]
     rows, columns = balancing_factors(A)
-    balanced = T * np.append(rows, 1)[:, None] * np.append(columns, 1)
+    balanced = T.copy()
+    balanced[:-1] *= rows[:, None]
+    balanced[:, :-1] *= columns
     start = Tableau(balanced, len(c) + np.arange(len(b)), np.arange(len(c)))
+    limit = PIVOTS_PER_VARIABLE * sum(A.shape)
     for nit, state in enumerate(simplex(start, equalities, steepest_edge=True)):
-        if nit >= PIVOTS_PER_VARIABLE * sum(A.shape) or state.status != UNFINISHED:
+        if nit >= limit or state.status != UNFINISHED:
             break
     x, y = state.tableau.x * columns + 0.0, state.tableau.y * rows  # adding 0.0 turns -0.0 to 0.0
     if state.status == OPTIMAL and not _is_optimal(c, A, b, len(b) - equalities, x, y):
@@ -130,12 +133,12 @@ def balancing_factors(A: Floats) -> tuple[Floats, Floats]:
     present = (A != 0).astype(float)
     logs = np.log2(np.abs(A) + (1 - present))
     in_row, in_column = np.maximum(present.sum(axis=1), 1), np.maximum(present.sum(axis=0), 1)
-    row_total, column_total = logs.sum(axis=1), logs.sum(axis=0)
+    row_total, column_total = -logs.sum(axis=1), -logs.sum(axis=0)
     column_log = np.zeros(A.shape[1])
     for _ in range(8):  # geometric means first, since the largest entry depends on the units
-        row_log = -(row_total + present @ column_log) / in_row
-        column_log = -(column_total + row_log @ present) / in_column
-    columns = 2.0 ** np.round(column_log)
+        row_log = (row_total - present.dot(column_log)) / in_row
+        column_log = (column_total - row_log.dot(present)) / in_column
+    columns = 2.0 ** np.rint(column_log)
     sizes = np.abs(A) * columns
     rows = 2.0 ** -np.frexp(sizes.max(axis=1))[1]
     return rows, columns * 2.0 ** -np.frexp((sizes * rows[:, None]).max(axis=0, initial=0))[1]
@@ -147,7 +150,8 @@ def _is_optimal(c: Floats, A: Floats, b: Floats, k: int, x: Floats, y: Floats) -
     tight = (y != 0) | (np.arange(len(b)) >= k)
     slack_error = np.where(tight, np.abs(slack), -slack)
     cost_error = np.where(x > 0, np.abs(reduced), -reduced)
+    sizes = np.abs(A)
     return bool(
-        np.all(slack_error <= TOLERANCE * (np.abs(b) + np.abs(A) @ x))
-        and np.all(cost_error <= TOLERANCE * (np.abs(c) + np.abs(y) @ np.abs(A)))
+        (slack_error <= TOLERANCE * (np.abs(b) + sizes @ x)).all()
+        and (cost_error <= TOLERANCE * (np.abs(c) + np.abs(y) @ sizes)).all()
     )

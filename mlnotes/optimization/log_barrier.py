@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dgeqrf, dtrtrs
 
 from mlnotes.core import Floats, check_number
 from mlnotes.optimization.tableau import check_inequalities
@@ -33,9 +34,11 @@ def barrier_step(c: Floats, G: Floats, slack: Floats, mu: float) -> tuple[Floats
     """
     J = G / slack[:, None]
     gradient = c / mu + J.sum(axis=0)
-    R = np.asarray(np.linalg.qr(J, mode="r"))  # the Hessian is J.T @ J = R.T @ R
-    half = np.linalg.solve(R.T, -gradient)
-    return np.linalg.solve(R, half), float(half @ half)
+    # With J = QR, the Hessian is J.T @ J = R.T @ R. LAPACK leaves R in the top rows.
+    R = dgeqrf(J, lwork=J.size)[0][: len(c)]
+    half, _ = dtrtrs(R, -gradient, trans=True)  # two triangular solves
+    step, _ = dtrtrs(R, half)
+    return step, float(half @ half)
 
 
 def barrier(
@@ -57,36 +60,37 @@ def barrier(
     yield BarrierState(x, np.inf, np.full(m, np.inf), np.inf)
 
     mu = first = float(np.abs(c) @ x) or 1.0  # in the units of the cost
-    start, travelled = x, 0.0
+    start, travelled, stride = x, 0.0, 1.0
     while True:
-        x, slack = _centre(c, G, h, x, slack, mu)
+        x, slack = _centre(c, G, h, x, slack, mu, stride)
         yield BarrierState(x, mu, mu / slack[:m], len(h) * mu)
         # A far start inflates the distance travelled, and an offset inflates x: trust the smaller.
         travelled = max(travelled, float(np.abs(c) @ np.abs(x - start)))
         if mu <= GAP * max(min(travelled, float(np.abs(c) @ x)), SMALLEST * first):
             return
-        mu *= shrink
+        # From the path, `shrink` of a Newton step follows the path's tangent to the new mu.
+        mu, stride = shrink * mu, shrink
 
 
 def _centre(
-    c: Floats, G: Floats, h: Floats, x: Floats, slack: Floats, mu: float
+    c: Floats, G: Floats, h: Floats, x: Floats, slack: Floats, mu: float, t: float
 ) -> tuple[Floats, Floats]:
-    """The point of the central path for mu, and its slacks."""
-    ceiling = RUNAWAY * slack
+    """The point of the central path for mu, and its slacks. The first step is cut to t."""
+    ceiling, rounding = RUNAWAY * slack, 1e-6 * np.abs(G)
     for _ in range(MAX_NEWTON_STEPS):
         step, decrement = barrier_step(c, G, slack, mu)
-        used = G @ step / slack
-        t = 1.0  # halve the step until it stays inside and gains a quarter of what it promises
+        used = G.dot(step) / slack
+        # Halve the step until it stays inside and gains a quarter of what it promises.
         while decrement > 0.1 and (
-            t * used.max() >= 1 or -np.sum(np.log1p(-t * used) + t * used) > 0.75 * t * decrement
+            t * used.max() >= 1 or -(np.log1p(-t * used) + t * used).sum() > 0.75 * t * decrement
         ):
             t /= 2
         x = x + t * step
-        measured = h - G @ x  # rounding swamps a tiny slack, so that is updated by its ratio
-        slack = np.where(measured > 1e-6 * (np.abs(G) @ x), measured, slack * (1 - t * used))
+        measured = h - G.dot(x)  # rounding swamps a tiny slack, so that is updated by its ratio
+        slack, t = np.where(measured > rounding.dot(x), measured, slack * (1 - t * used)), 1.0
         if decrement < CENTRED:
             return x, slack
-        if np.any(slack > ceiling):
+        if np.count_nonzero(slack > ceiling):
             raise ValueError(
                 "There is no central path: the problem, or its set of optima, is unbounded."
             )

@@ -6,12 +6,7 @@ import numpy as np
 
 from mlnotes.core import Floats, check_number
 from mlnotes.optimization.descent import newton_direction
-from mlnotes.optimization.quadratic_program import (
-    QPState,
-    QuadraticProgram,
-    kkt_error,
-    until_solved,
-)
+from mlnotes.optimization.quadratic_program import KKT, QPState, QuadraticProgram, until_solved
 
 __all__ = ["augmented_lagrangian", "raise_prices"]
 
@@ -32,19 +27,20 @@ def augmented_lagrangian(problem: QuadraticProgram, rho: float = 1) -> Iterator[
     (array([1.]), array([4.]))
     """
 
-    def states(rho: float) -> Iterator[QPState]:
+    def states(rho: float) -> Iterator[tuple[QPState, float]]:
         state = QPState(
             np.zeros_like(problem.c), np.zeros_like(problem.b), np.zeros_like(problem.e)
         )
-        error = np.inf
+        kkt, error = KKT(problem), np.inf
+        yield state, kkt.error(state)
         while True:
-            yield state
-            state = raise_prices(problem, state, _best_move(problem, state, rho), rho)
-            before, error = error, kkt_error(problem, state)
+            state = _minimize(problem, state, rho)
+            before, error = error, kkt.error(state)
+            yield state, error
             if error > before / 2:
                 rho = min(10 * rho, MAX_RHO)
 
-    return until_solved(problem, states(check_number(rho, "rho", above=0, at_most=MAX_RHO)))
+    return until_solved(states(check_number(rho, "rho", above=0, at_most=MAX_RHO)))
 
 
 def raise_prices(problem: QuadraticProgram, state: QPState, move: Floats, rho: float) -> QPState:
@@ -63,27 +59,30 @@ def raise_prices(problem: QuadraticProgram, state: QPState, move: Floats, rho: f
     return QPState(x + move, lam, nu)
 
 
-def _best_move(problem: QuadraticProgram, state: QPState, rho: float) -> Floats:
+def _minimize(problem: QuadraticProgram, state: QPState, rho: float) -> QPState:
     """Minimize the augmented Lagrangian, which is quadratic in pieces, by Newton's method."""
     Q, c, A, b, E, _ = problem
-    smooth = Q + rho * E.T @ E + TETHER / rho * np.eye(len(c))
-    move, piece = np.zeros_like(c), None
+    smooth = Q + rho * E.T.dot(E) + TETHER / rho * np.eye(len(c))
+    move, excess = np.zeros(len(c)), A.dot(state.x) - b
+    x, lam, nu, _ = raised = raise_prices(problem, state, move, rho)
     for _ in range(NEWTON_STEPS):
-        x, lam, nu, _ = raise_prices(problem, state, move, rho)
         fined = lam > 0
-        if piece is not None and np.array_equal(fined, piece):
-            break  # the last step found the bottom of its own piece
-        smooth_gradient = Q @ x + c + nu @ E + TETHER / rho * move
-        p = newton_direction(smooth + rho * A[fined].T @ A[fined], smooth_gradient + lam @ A)
-        prices = state.lam + rho * (A @ state.x - b + A @ move)
-        rate = _line_minimum(float(smooth_gradient @ p), float(p @ smooth @ p), prices, A @ p, rho)
-        move, piece = move + rate * p, fined
-    return move
+        smooth_gradient, walls = Q.dot(x) + c + nu.dot(E) + TETHER / rho * move, A[fined]
+        p = newton_direction(smooth + rho * walls.T.dot(walls), smooth_gradient + lam.dot(A))
+        prices = state.lam + rho * (excess + A.dot(move))
+        rate = _line_minimum(smooth_gradient.dot(p), p.dot(smooth).dot(p), prices, A.dot(p), rho)
+        move = move + rate * p
+        x, lam, nu, _ = raised = raise_prices(problem, state, move, rho)
+        if not np.count_nonzero(fined != (lam > 0)):
+            break  # the step found the bottom of its own piece
+    return raised
 
 
 def _line_minimum(slope: float, bend: float, prices: Floats, Ap: Floats, rho: float) -> float:
     """The rate at which the slope along p, which is linear between kinks, reaches zero."""
-    kinks = -prices[Ap != 0] / (rho * Ap[Ap != 0])
-    rates = np.concatenate([[0], np.sort(kinks[(kinks > 0) & (kinks < 1)]), [1]])
-    slopes = slope + bend * rates + np.maximum(prices + rho * np.outer(rates, Ap), 0) @ Ap
+    rises = rho * Ap
+    crossing = (prices > 0) != (prices + rises > 0)
+    rates = np.concatenate([[0, 1], -prices[crossing] / rises[crossing]])
+    rates.sort()
+    slopes = slope + bend * rates + np.maximum(prices + rates[:, None] * rises, 0).dot(Ap)
     return float(np.interp(0, slopes, rates))

@@ -16,6 +16,7 @@ MAX_SIZE = 2000  # variables and constraints together
 MAX_STEPS = 200
 NOISE = 1e-13  # a sum this small beside its terms may be rounding error alone
 TOLERANCE = 1e-9  # the largest KKT error that counts as solved
+TINY = np.finfo(float).tiny
 
 
 class QuadraticProgram(NamedTuple):
@@ -37,7 +38,7 @@ class QuadraticProgram(NamedTuple):
 
     def typical_size(self) -> float:
         """A middling one among the sizes of x that the constraints and the cost suggest."""
-        rows = np.abs(np.vstack([self.A, self.E, self.Q])).max(axis=1)
+        rows = np.abs(np.concatenate([self.A, self.E, self.Q])).max(axis=1)
         return _typical(np.concatenate([self.b, self.e, self.c])[rows > 0] / rows[rows > 0])
 
 
@@ -100,49 +101,61 @@ def _is_semidefinite(Q: Floats) -> bool:
     if Q[~curved].any():
         return False
     units = np.sqrt(Q.diagonal()[curved])
-    eigenvalues = np.linalg.eigvalsh(Q[curved][:, curved] / np.outer(units, units))
+    eigenvalues = np.linalg.eigvalsh(Q[curved][:, curved] / (units * units[:, None]))
     return bool(eigenvalues.min(initial=0) >= -10 * NOISE * eigenvalues.max(initial=0))
 
 
-def kkt_error(problem: QuadraticProgram, state: QPState) -> float:
-    """The worst breach of a KKT condition, as a share of the size of the terms in it."""
-    (Q, c, A, b, E, e), (x, lam, nu, _) = problem, state
-    rows, limits, prices = np.vstack([A, E]), np.append(b, e), np.append(lam, nu)
-    # Each condition is judged by its own terms, so that one huge variable excuses no others.
-    # Terms that should be zero never quite are, so each has a typical size as its floor.
-    typical = problem.typical_size()
-    sizes = np.maximum(np.abs(x), np.clip(np.abs(x).max(), 1e-6 * typical, typical))
-    forces = np.abs(Q) @ sizes + np.abs(c)
-    forces = np.maximum(forces, _typical(forces))
-    forces += 1e-5 * np.abs(prices) @ np.abs(rows)
-    room = (limits - rows @ x) / (np.abs(rows) @ sizes + np.abs(limits) + np.finfo(float).tiny)
+class KKT:
+    """The KKT conditions of a problem, with the sizes of their terms worked out once."""
 
-    imbalance = (Q @ x + c + prices @ rows) / forces
-    slack, drift = np.split(room, [len(b)])
-    push = lam * (np.abs(A) / forces).max(axis=1)
-    # The lesser of slack and push is zero just when both are non-negative and one is zero.
-    return float(np.abs(np.concatenate([imbalance, drift, np.minimum(slack, push)])).max())
+    def __init__(self, problem: QuadraticProgram) -> None:
+        self.Q, self.c, A, b, E, e = problem
+        self.rows, self.limits = np.concatenate([A, E]), np.concatenate([b, e])
+        self.sizes = np.abs(self.Q), np.abs(self.c), np.abs(self.rows), np.abs(self.limits) + TINY
+        self.typical = problem.typical_size()
+
+    def error(self, state: QPState) -> float:
+        """The worst breach of a condition, as a share of the size of the terms in it."""
+        (x, lam, nu, _), (Q_size, c_size, row_size, limit_size) = state, self.sizes
+        prices, m, x_size = np.concatenate([lam, nu]), len(lam), np.abs(x)
+        # Each condition is judged by its own terms, so that one huge variable excuses no others.
+        # Terms that should be zero never quite are, so each has a typical size as its floor.
+        x_size = np.maximum(x_size, min(max(x_size.max(), 1e-6 * self.typical), self.typical))
+        forces = Q_size.dot(x_size) + c_size
+        forces = np.maximum(forces, _typical(forces)) + 1e-5 * np.abs(prices).dot(row_size)
+        room = (self.limits - self.rows.dot(x)) / (row_size.dot(x_size) + limit_size)
+
+        imbalance = (self.Q.dot(x) + self.c + prices.dot(self.rows)) / forces
+        push = lam * (row_size[:m] / forces).max(axis=1)
+        # The lesser of slack and push is zero just when both are non-negative and one is zero.
+        breaches = np.concatenate([imbalance, room[m:], np.minimum(room[:m], push)])
+        return float(np.abs(breaches).max())
+
+
+def kkt_error(problem: QuadraticProgram, state: QPState) -> float:
+    return KKT(problem).error(state)
 
 
 def _typical(values: Floats) -> float:
     """The lower median of the non-zero sizes, or 1 if there are none."""
-    sizes = np.sort(np.abs(values[values != 0]))
+    sizes = np.abs(values[values != 0])
+    sizes.sort()
     return float(sizes[(len(sizes) - 1) // 2]) if len(sizes) else 1.0
 
 
-def until_solved(problem: QuadraticProgram, states: Iterator[QPState]) -> Iterator[QPState]:
-    """Follow endless `states` until the KKT error is small and has no more to gain."""
-    state = next(states)
-    error = kkt_error(problem, state)
+def until_solved(states: Iterator[tuple[QPState, float]]) -> Iterator[QPState]:
+    """Follow endless states and their KKT errors until that is small and has no more to gain."""
+    state, error = next(states)
     failure = UNFINISHED
     for _ in range(MAX_STEPS):
+        if error <= NOISE:
+            break
         try:
-            new = next(states)
+            new, new_error = next(states)
         except np.linalg.LinAlgError:
             failure = INACCURATE
             break
-        new_error = kkt_error(problem, new)
-        if error <= NOISE or error <= min(new_error, TOLERANCE):
+        if error <= min(new_error, TOLERANCE):
             break
         yield state
         state, error = new, new_error

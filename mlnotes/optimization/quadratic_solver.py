@@ -91,15 +91,18 @@ def quadprog(
 def _solve(given: QuadraticProgram, costs: Floats, method: str) -> QuadprogResult:
     problem, x_unit, lam_unit, nu_unit = _balance(given, costs)
 
-    # Any feasible point will do. Writing x as a difference frees it from linprog's x >= 0.
     _, c, A, b, E, e = problem
-    found = linprog(np.zeros(2 * len(c)), np.hstack([A, -A]), b, np.hstack([E, -E]), e)
-    if found.x is None:
-        return QuadprogResult(found.status, 0)
+    start = np.zeros(len(c))
+    if (b < 0).any() or e.any():
+        # Any feasible point will do. Writing x as a difference frees it from linprog's x >= 0.
+        found = linprog(np.zeros(2 * len(c)), np.hstack([A, -A]), b, np.hstack([E, -E]), e)
+        if found.x is None:
+            return QuadprogResult(found.status, 0)
+        start = found.x[: len(c)] - found.x[len(c) :]
     if _falls_for_ever(problem):
         return QuadprogResult(UNBOUNDED, 0)
 
-    *earlier, last = METHODS[method](problem, found.x[: len(c)] - found.x[len(c) :])
+    *earlier, last = METHODS[method](problem, start)
     if last.status == UNFINISHED:
         return QuadprogResult(UNFINISHED, len(earlier))
     solved = last.status == OPTIMAL and kkt_error(problem, last) <= TOLERANCE
@@ -116,7 +119,7 @@ def _balance(
 ) -> tuple[QuadraticProgram, Floats, Floats, Floats]:
     """The same problem with entries near 1, and the units of its x, λ and ν."""
     Q, c, A, b, E, e = problem
-    sizes = np.abs(np.vstack([A, E, np.sqrt(Q.diagonal()), costs]))
+    sizes = np.abs(np.concatenate([A, E, [np.sqrt(Q.diagonal()), costs]]))
     # An entry dwarfed in both its row and its column, like cos(π/2), says nothing about units.
     telling = sizes > NOISE / 100 * np.minimum.outer(sizes.max(axis=1), sizes.max(axis=0))
     rows, columns = balancing_factors(sizes * telling)
@@ -127,9 +130,9 @@ def _balance(
 
     # Guess the size of x: as far as the constraints force it, or the cost draws it and they allow.
     Q_size, c_size = np.abs(Q).max(), np.abs(c).max()
-    forced = np.append(-b, np.abs(e)).max(initial=0)
-    walls = np.abs(np.append(b, e))
-    limits = list(walls[walls > NOISE * min(walls.max(initial=0), 1)])
+    forced = np.concatenate([-b, np.abs(e)]).max(initial=0)
+    walls = np.abs(np.concatenate([b, e]))
+    limits = walls[walls > NOISE * min(walls.max(initial=0), 1)].tolist()
     drawn = min(limits + ([c_size / Q_size] if Q_size else []), default=0)
     size = 2.0 ** np.frexp(max(forced, drawn))[1]
     force = 2.0 ** np.frexp(max(Q_size * size, c_size))[1]

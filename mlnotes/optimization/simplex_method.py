@@ -22,10 +22,10 @@ class SimplexState(NamedTuple):
 
 def ratio_test(values: Floats, column: Floats) -> Floats:
     """How far the entering variable can rise before each basic variable stops it."""
-    ratios = np.full(len(values), np.inf)
-    feasible = values >= 0
-    np.divide(values, column, out=ratios, where=feasible & (column > 0))
-    mending = (~feasible & (column < 0)).nonzero()[0]
+    ratios, short = np.empty(len(values)), values < 0
+    ratios.fill(np.inf)
+    np.divide(values, column, out=ratios, where=(column > 0) & ~short)
+    mending = (short & (column < 0)).nonzero()[0]
     if len(mending):  # phase 1: stop when the last of these has climbed to zero
         climbs = values[mending] / column[mending]
         last = climbs.argmax()
@@ -51,7 +51,7 @@ def simplex(
     tableau, age, bland = start, 0, False
     seen: set[int] = set()
     while True:
-        basis = hash(np.sort(tableau.nonbasic).tobytes())
+        basis = hash(np.sort(tableau.basic if m < d else tableau.nonbasic).tobytes())
         if basis in seen:
             if bland:  # impossible in exact arithmetic
                 yield SimplexState(tableau, INACCURATE)
@@ -92,7 +92,7 @@ def _next_move(
         if values[stuck].any():
             return INFEASIBLE
 
-    violated = A[values < 0]
+    violated = A.compress(values < 0, axis=0)
     if phase_one := len(violated):  # the cost is the total violation
         costs = without_noise(violated.sum(axis=0), np.abs(violated).sum(axis=0))
     downhill = ((costs < 0) & may_enter).nonzero()[0]
@@ -103,11 +103,11 @@ def _next_move(
     j = downhill[(tableau.nonbasic if bland else costs)[downhill].argmin()]
 
     ratios = ratio_test(values, A[:, j])
-    step = ratios.min(initial=np.inf)
-    if step == np.inf:
+    if not len(ratios) or ratios[i := ratios.argmin()] == np.inf:
         return UNBOUNDED
-    ties = (ratios <= step * (1 + ROUNDING)).nonzero()[0]
-    i = ties[(tableau.basic[ties] if bland else -np.abs(A[ties, j])).argmin()]
+    ties = (ratios <= ratios[i] * (1 + ROUNDING)).nonzero()[0]
+    if len(ties) > 1:
+        i = ties[(tableau.basic[ties] if bland else -np.abs(A[ties, j])).argmin()]
     return int(i), int(j)
 
 
@@ -116,4 +116,4 @@ def _is_delicate(tableau: Tableau, move: tuple[int, int] | int) -> bool:
     if isinstance(move, int):
         return True
     column = np.abs(tableau.T[:-1, move[1]])
-    return bool(column[move[0]] < SMALL_PIVOT * max(1, column.max()))
+    return bool(column[move[0]] < SMALL_PIVOT * max(1, column[column.argmax()]))

@@ -72,12 +72,12 @@ def pivot(tableau: Tableau, i: int, j: int) -> Tableau:
     """
     old, basic, nonbasic = tableau.T, tableau.basic.copy(), tableau.nonbasic.copy()
     T, row = old.copy(), old[i] / old[i, j]
-    involved = old[:, j] != 0  # no other row changes
-    rows = old[involved]
+    involved = old[:, j].nonzero()[0]  # no other row changes
+    rows = old.take(involved, axis=0)
     sizes = np.abs(rows)
     subtract_outer(rows, rows[:, j], row)  # from each row k, take rows[k, j] times the new row
     T[involved] = without_noise(rows, sizes)
-    T[i], T[:, j] = row, -old[:, j] / old[i, j]
+    T[i], T[:, j] = row, old[:, j] / -old[i, j]
     T[i, j] = 1 / old[i, j]
     basic[i], nonbasic[j] = nonbasic[j], basic[i]
     return Tableau(T, basic, nonbasic)
@@ -94,26 +94,29 @@ def rebuild(tableau: Tableau, start: Tableau) -> Tableau:
 
     # The tight constraints fix the basic part of x.
     B = start.T[:, rows[is_x]]
-    inverse = np.linalg.inv(B[tight])
+    B_tight, B_loose = B[tight], B[loose]
+    inverse = np.linalg.inv(B_tight)
     X = inverse @ N[tight]
     terms = np.abs(B) @ np.abs(X) + np.abs(N)
-    correction = inverse @ (N[tight] - B[tight] @ X)  # one step of iterative refinement
-    terms[tight] += np.abs(correction).max(axis=0, initial=0)  # which has rounding of its own
-    X = without_noise(X + correction, np.abs(inverse) @ terms[tight])
+    terms, loose_terms = terms[tight], terms[loose]
+    correction = inverse @ (N[tight] - B_tight @ X)  # one step of iterative refinement
+    terms += np.abs(correction).max(axis=0, initial=0)  # which has rounding of its own
+    X += correction
+    del correction  # it is as large as the tableau
 
     # The other rows get their own solve. Taken from X, the prices would miss the dual constraints.
-    W = B[loose] @ inverse
-    W += (B[loose] - W @ B[tight]) @ inverse
-    inherited = np.abs(W) @ terms[tight]
-
-    T = np.empty_like(N)
-    T[is_x], T[~is_x] = X, without_noise(N[loose] - W @ N[tight], terms[loose] + inherited)
-    return tableau._replace(T=T)
+    W = B_loose @ inverse
+    W += (B_loose - W @ B_tight) @ inverse
+    N[~is_x] = without_noise(N[loose] - W @ N[tight], loose_terms + np.abs(W) @ terms)
+    terms = np.abs(inverse) @ terms
+    N[is_x] = without_noise(X, terms)
+    return Tableau(N, tableau.basic, tableau.nonbasic)
 
 
 def without_noise(sums: Floats, terms: Floats) -> Floats:
-    """`sums`, with zero wherever terms of the given size have cancelled to within rounding."""
-    return np.where(np.abs(sums) <= ROUNDING * terms, 0.0, sums)
+    """Overwrite `sums` with zero wherever terms of the given size cancelled to within rounding."""
+    sums[np.abs(sums) <= ROUNDING * terms] = 0
+    return sums
 
 
 def check_constraints(

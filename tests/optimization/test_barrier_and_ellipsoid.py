@@ -1,3 +1,4 @@
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -107,6 +108,13 @@ def test_ellipsoid_in_a_ball_far_too_large(radius, unit):
     w = np.array([unit, 1])
     *_, last = ellipsoid(c * w, A * w, b, [0, 0], radius)
     assert_allclose(last.best * w, [4, 0], atol=1e-6)
+
+
+def test_an_ellipsoid_that_collapses_onto_a_flat_set_yields_no_nan():
+    for k in range(1, 5):
+        with suppress(ValueError):
+            for state in ellipsoid([-1, -1], [[k, -1], [-k, 1], [1, 0]], [0, 0, 1], [0, 0], 30):
+                assert np.isfinite(state.z).all()
 
 
 def test_ellipsoid_stays_in_its_ball():
