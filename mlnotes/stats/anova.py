@@ -40,16 +40,17 @@ def anova_table(*samples: ArrayLike) -> Anova:
     """
     if len(samples) < 2:
         raise ValueError("Give at least two groups, each as an argument of its own.")
-    groups = [
-        check_floats(y, f"group {k}", ndim=1, above=-1e140, below=1e140)
-        for k, y in enumerate(samples, start=1)
-    ]
-    sizes = np.array([len(y) for y in groups])
-    K, n = len(groups), int(sizes.sum())
-    # Measuring from an observation removes a shared offset before it can cost any digits.
-    means = np.array([np.mean(y - groups[0][0]) for y in groups])
+    groups = [check_floats(y, f"group {k}", ndim=1) for k, y in enumerate(samples, start=1)]
+    pooled = check_floats(np.concatenate(groups), "the groups", above=-1e140, below=1e140)
+    K, n = len(groups), len(pooled)
+    sizes, means, within = np.array([len(y) for y in groups]), np.empty(K), 0.0
+    for k, y in enumerate(groups):
+        # Measuring from an observation removes an offset before it can cost any digits.
+        shifted = y - y[0]
+        shift = shifted.sum() / len(y)
+        means[k] = (y[0] - pooled[0]) + shift
+        within += (shifted - shift) @ (shifted - shift)
     between = sizes @ (means - sizes @ means / n) ** 2
-    within = sum(len(y) * np.var(y - y[0]) for y in groups)
     return Anova(float(between), float(within), K - 1, n - K)
 
 

@@ -12,13 +12,13 @@ from mlnotes.probability.outcome_order import check_same_labels
 def check_cells(counts: ArrayLike, name: str, *, ndim: int) -> Floats:
     """Return a vector or table of whole counts as floats."""
     cells = check_floats(counts, name, ndim=ndim, at_least=0, at_most=1e15)
-    if np.any(cells != np.floor(cells)):
+    if np.count_nonzero(cells != np.floor(cells)):
         raise ValueError(f"{name} must hold whole counts, not proportions or measurements.")
     if min(cells.shape) < 2:
         raise ValueError(f"{name} needs at least two categories along each axis.")
-    if not cells.any():
+    if not np.count_nonzero(cells):
         raise ValueError(f"{name} holds no observations: every count is zero.")
-    if ndim == 2 and not (cells.any(axis=0).all() and cells.any(axis=1).all()):
+    if ndim == 2 and 0 in cells.sum(axis=0).tolist() + cells.sum(axis=1).tolist():
         raise ValueError(f"{name} has an empty row or column, which leaves nothing to compare.")
     # Totals leave the statistic alone but add degrees of freedom, so the p-value would be too big.
     for labels, lines in zip(getattr(counts, "axes", []), (cells, cells.T), strict=False):

@@ -5,7 +5,7 @@ from itertools import chain, combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, softmax
+from scipy.special import gammaln
 
 from mlnotes.core import Floats, Ints, check_count
 from mlnotes.stats.cells import check_cells, check_null
@@ -32,7 +32,10 @@ def count_vectors(n: int, K: int) -> Ints:
     # Put K - 1 walls among n + K - 1 places. The runs of places between them are the counts.
     places = chain.from_iterable(combinations(range(n + K - 1), K - 1))
     walls = np.fromiter(places, dtype=np.int64).reshape(-1, K - 1)
-    return np.diff(walls, prepend=-1, append=n + K - 1) - 1
+    counts = np.full((len(walls), K), n + K - 1)  # where each run ends
+    counts[:, :-1] = walls
+    counts[:, 1:] -= walls + 1  # less where it starts
+    return counts
 
 
 def multinomial_test(f_obs: ArrayLike, p: ArrayLike | None = None) -> Significance:
@@ -45,7 +48,7 @@ def multinomial_test(f_obs: ArrayLike, p: ArrayLike | None = None) -> Significan
     """
     counts, p = check_null(f_obs, p, "p")
     n = int(counts.sum())
-    outcomes = np.vstack([counts, count_vectors(n, len(p))])
+    outcomes = np.concatenate([[counts], count_vectors(n, len(p))])
     log_p = gammaln(n + 1) + outcomes @ np.log(p) - gammaln(outcomes + 1).sum(axis=1)
     seen, others = log_p[0], log_p[1:]
     return Significance(math.exp(seen), _share(others, others <= seen + TIE))
@@ -70,7 +73,7 @@ def fisher_exact(table: ArrayLike, alternative: str = "two-sided") -> Significan
     shift = np.arange(-min(a, d), min(b, c) + 1)
     s = shift[:-1]
     next_over_this = (b - s) * (c - s) / ((a + s + 1) * (d + s + 1))
-    log_p = np.append(0, np.cumsum(np.log(next_over_this)))  # up to a constant
+    log_p = np.concatenate([[0], np.log(next_over_this).cumsum()])  # up to a constant
     extreme = {
         "two-sided": log_p <= log_p[shift == 0] + TIE,
         "greater": shift >= 0,
@@ -80,9 +83,10 @@ def fisher_exact(table: ArrayLike, alternative: str = "two-sided") -> Significan
     return Significance(odds_ratio, _share(log_p, extreme[alternative]))
 
 
-def _share(log_p: Floats, chosen: ArrayLike) -> float:
+def _share(log_p: Floats, chosen: np.ndarray) -> float:
     """The chosen outcomes' share of the total probability."""
-    return min(float(softmax(log_p)[chosen].sum()), 1.0)
+    weights = np.exp(log_p - log_p.max())
+    return min(float(weights[chosen].sum() / weights.sum()), 1.0)
 
 
 def _check_size(cells: float) -> None:

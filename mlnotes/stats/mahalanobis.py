@@ -9,7 +9,7 @@ __all__ = ["mahalanobis_distance", "whiten"]
 
 # Below this eigenvalue of the correlation matrix, rounding leaves a distance few true digits.
 LEAST_EIGENVALUE = 1e-11
-ROWS_AT_ONCE = 1024  # few enough to stay in the processor's cache
+ENTRIES_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 
 def whiten(deviations: Floats, covariance: Floats) -> Floats:
@@ -18,7 +18,7 @@ def whiten(deviations: Floats, covariance: Floats) -> Floats:
     >>> whiten(np.array([[6.0]]), covariance=np.array([[4.0]]))
     array([[3.]])
     """
-    sigma = np.sqrt(np.diag(covariance))
+    sigma = np.sqrt(covariance.diagonal())
     correlation = covariance / sigma / sigma[:, None]
     eigenvalues, V = np.linalg.eigh(correlation)
     if eigenvalues[0] < LEAST_EIGENVALUE:
@@ -50,12 +50,13 @@ def mahalanobis_distance(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -
         )
     sigma = np.sqrt(np.maximum(Sigma.diagonal(), 0))
     # Rounding can leave a constant feature a spread of a few steps in the last digit of its mean.
-    if (sigma <= 64 * np.spacing(np.abs(mu))).any():
+    if np.count_nonzero(sigma <= 64 * np.spacing(np.abs(mu))):
         raise ValueError("Every variance must be positive. Drop any feature that is constant.")
-    if (np.abs(Sigma - Sigma.T) > 1e-6 * sigma * sigma[:, None]).any():
+    if np.count_nonzero(Sigma - Sigma.T > 1e-6 * sigma * sigma[:, None]):
         raise ValueError("covariance must be symmetric.")
     to_white, rows = whiten(np.eye(d), Sigma), points.reshape(-1, d)
-    blocks = (rows[i : i + ROWS_AT_ONCE] for i in range(0, len(rows), ROWS_AT_ONCE))
+    height = max(ENTRIES_AT_ONCE // d, d)
+    blocks = (rows[i : i + height] for i in range(0, len(rows), height))
     distances = np.concatenate([_lengths((block - mu) @ to_white) for block in blocks])
     return distances if points.ndim == 2 else distances[0]
 

@@ -3,6 +3,7 @@
 Each test takes a sample as a vector, or a table with a separate sample in each column.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from mlnotes.core import EPSILON, Floats, check_floats, check_number, same_labels
-from mlnotes.stats.moments import mean_and_std
+from mlnotes.stats.moments import mean_and_std, scaled_moments
 from mlnotes.stats.result import Interval
 
 __all__ = ["MeanTest", "ttest_1samp", "ttest_ind", "ttest_rel", "ztest_1samp", "ztest_ind"]
@@ -160,8 +161,9 @@ def critical_value(df: Numbers, alpha: Numbers, alternative: Alternative) -> Num
 
 def summarize(x: Floats) -> tuple[int, Numbers, Numbers]:
     """The size, mean and standard deviation (with the divisor n - 1) of a sample."""
-    mean, s = mean_and_std(x, ddof=1)
-    return len(x), mean, s * (s > EPSILON * abs(mean))  # a spread of mere rounding error is none
+    unit, mean, _, s, _ = scaled_moments(x, ddof=1)
+    real = s > EPSILON * abs(mean)  # a spread of mere rounding error is none
+    return len(x), unit * mean, unit * s * real
 
 
 def contrast(a: ArrayLike, b: ArrayLike) -> tuple[Numbers, int, Numbers, int, Numbers]:
@@ -174,13 +176,13 @@ def contrast(a: ArrayLike, b: ArrayLike) -> tuple[Numbers, int, Numbers, int, Nu
 
 def mean_difference(x: Floats, y: Floats) -> Numbers:
     """Measured from one of the values, so that a shared offset costs no digits."""
-    difference: Numbers = (x - x[0]).mean(axis=0) - (y - x[0]).mean(axis=0)
+    difference: Numbers = (x - x[0]).sum(axis=0) / len(x) - (y - x[0]).sum(axis=0) / len(y)
     return difference
 
 
 def pooled_sd(n1: int, s1: Numbers, n2: int, s2: Numbers) -> Numbers:
     """The root of the mean of two variances, weighted by their degrees of freedom."""
-    sd: Numbers = np.hypot(np.sqrt(n1 - 1) * s1, np.sqrt(n2 - 1) * s2) / np.sqrt(n1 + n2 - 2)
+    sd: Numbers = np.hypot(math.sqrt(n1 - 1) * s1, math.sqrt(n2 - 1) * s2) / math.sqrt(n1 + n2 - 2)
     return sd
 
 
@@ -202,7 +204,7 @@ def check_samples(a: ArrayLike, b: ArrayLike, least: int = 2) -> tuple[Floats, F
 
 
 def check_spread(s: Numbers, subject: str, rounding: Numbers = 0) -> None:
-    if np.any(s <= rounding):
+    if np.count_nonzero(s <= rounding):
         raise ValueError(f"{subject} are all equal, so there is no spread to measure against.")
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
+from scipy.special import nctdtr, ndtri
 
 from mlnotes.core import check_count, check_floats, check_number
 from mlnotes.stats.mean_tests import Alternative, Numbers, contrast, critical_value, pooled_sd
@@ -56,10 +56,14 @@ def ttest_power(
 
 def upper_tail(c: Numbers, df: Numbers, shift: Numbers) -> Numbers:
     """The chance that a noncentral t variable exceeds c."""
-    from scipy.stats import nct  # slow to import, but scipy.special's gives NaN in the far tail
+    held = np.minimum(np.maximum(shift, -LARGEST_SHIFT), LARGEST_SHIFT)
+    chance: Numbers = nctdtr(df, -held, -c)
+    if np.count_nonzero(chance != chance):  # NaN, as nctdtr can give in the far tail
+        from scipy.stats import nct  # slow to import and to call
 
-    chance: Numbers = nct.sf(c, df, np.clip(shift, -LARGEST_SHIFT, LARGEST_SHIFT))
-    if np.any((np.abs(shift) > LARGEST_SHIFT) & (np.abs(chance - (shift > 0)) > 1e-12)):
+        chance = nct.sf(c, df, held)
+    beyond = held != shift
+    if np.count_nonzero(beyond) and np.any(beyond & (np.abs(chance - (shift > 0)) > 1e-12)):
         raise ValueError(f"The effect is over {LARGEST_SHIFT:g} standard errors: too extreme.")
     return chance
 
@@ -120,6 +124,7 @@ def least_effect(
     check_target(power, alpha)
     unit = (-1 if alternative == "less" else 1) / check_number(n, "n", at_least=2) ** 0.5
 
+    @cache
     def surplus(units: float) -> Numbers:
         return ttest_power(units * unit, n, alpha, groups=groups, alternative=alternative) - power
 

@@ -126,10 +126,11 @@ def _binomial_pmf(s: ArrayLike, n: int, theta: Floats) -> Floats:
 def _check(s: ArrayLike, n: int, level: float) -> tuple[Floats, int, float]:
     """The counts as floats, the number of trials, and the probability left in each tail."""
     n = check_count(n, "n", at_least=1, at_most=MAX_TRIALS)
-    if np.ndim(s) > 0 and np.asarray(s).dtype == bool:
+    given = np.asarray(s)
+    if given.ndim > 0 and given.dtype == bool:
         raise ValueError("s is the number of successes, not the outcomes. Sum them first.")
     counts = check_floats(s, "s", at_least=0, at_most=n)
-    if np.any(counts != np.floor(counts)):
+    if given.dtype.kind not in "iu" and np.any(counts != np.floor(counts)):
         raise ValueError("s must be a whole number of successes, not a proportion.")
     return counts, n, (1 - check_number(level, "The level", above=0, below=1)) / 2
 

@@ -56,10 +56,14 @@ def quantile_scores(values: ArrayLike, bins: int = 5) -> Ints:
     """
     x = check_floats(values, "values", ndim=1)
     bins = check_count(bins, "bins", at_least=1, at_most=MOST_BINS)
-    _, group, equal = np.unique(x, return_inverse=True, return_counts=True)
-    below = np.cumsum(equal) - equal
-    # Whole numbers throughout, so rounding cannot carry a group over an edge.
-    return 1 + (bins * (2 * below + equal) // (2 * len(x)))[group]
+    order = x.argsort()
+    ordered = x[order]
+    # Each run of equal values lies between two of these places in the order.
+    ends = np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]).nonzero()[0]
+    below, equal, scores = ends[:-1], ends[1:] - ends[:-1], np.empty_like(order)
+    # Whole numbers throughout, so rounding cannot carry a run over an edge.
+    scores[order] = (1 + bins * (2 * below + equal) // (2 * len(x))).repeat(equal)
+    return scores
 
 
 def rfm_scores(table: pd.DataFrame, bins: int = 5) -> pd.DataFrame:
