@@ -1,8 +1,10 @@
 """Fitting seasonal ARIMA models by maximum likelihood, and forecasting with them."""
 
+import math
 import warnings
 from collections.abc import Callable
 from functools import reduce
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -24,6 +26,7 @@ __all__ = ["ARIMA", "Profile", "profile_likelihood"]
 
 MOST_LAGS = 120  # the state has a number for each lag, and a filter step costs their cube
 EDGE = 8.0  # tanh(8) = 1 - 2e-7 is as near as a partial autocorrelation may come to 1
+NUDGE = 1e-8  # for slopes by finite differences
 
 
 class Profile(NamedTuple):
@@ -104,25 +107,22 @@ class ARIMA(BaseEstimator):
         scale = np.abs(w - centre).max()
         check_number(scale, "The spread of y", above=1e-150, below=1e150)
         standard = (w - centre) / scale
-        ends = np.cumsum([0, p, P, q, Q])
+        spans = list(pairwise(accumulate([0, p, P, q, Q])))
 
         def factors(free: Floats) -> list[Floats]:
-            partials = np.tanh(free)
-            return [_from_partials(partials[ends[i] : ends[i + 1]]) for i in range(4)]
+            partials = np.tanh(free).tolist()
+            return [_from_partials(partials[start:stop]) for start, stop in spans]
 
         def process(free: Floats) -> ARMA:
             ar, seasonal_ar, ma, seasonal_ma = factors(free)
-            return ARMA(
-                np.convolve(_polynomial(ar, 1), _polynomial(seasonal_ar, s)),
-                np.convolve(_polynomial(ma, 1), _polynomial(seasonal_ma, s)),
-            )
+            return ARMA(_product(ar, seasonal_ar, s), _product(ma, seasonal_ma, s))
 
         def loss(free: Floats) -> float:
             try:
                 loglik = profile_likelihood(standard, process(free), exact, with_mean).loglik
             except ValueError:  # no shocks, or several roots within rounding of the unit circle
                 loglik = np.nan
-            return -loglik / len(w) if np.isfinite(loglik) else 20.0  # worse than any start
+            return -loglik / len(w) if math.isfinite(loglik) else 20.0  # worse than any start
 
         free = self._minimize(loss, _starts(standard, p, P, q, Q))
         if (np.abs(np.tanh(free[: p + P])) > 0.9999).any():
@@ -184,13 +184,21 @@ class ARIMA(BaseEstimator):
         return [p, d, q, P, D, Q, s]
 
     def _minimize(self, loss: Callable[[Floats], float], starts: list[Floats]) -> Floats:
-        options = dict(maxiter=check_count(self.max_iter, "max_iter", at_least=1), ftol=1e-13)
+        max_iter = check_count(self.max_iter, "max_iter", at_least=1)
+        options = dict(maxiter=max_iter, ftol=1e-13, gtol=1e-6)
         if not starts[0].size:
             return starts[0]
         bounds = [(-EDGE, EDGE)] * len(starts[0])
+        nudges = NUDGE * np.eye(len(bounds))
+
+        def with_gradient(free: Floats) -> tuple[float, Floats]:
+            """SciPy would take the same differences, but spends longer on it than `loss` does."""
+            here = loss(free)
+            return here, np.array([(loss(near) - here) / NUDGE for near in free + nudges])
+
         with np.errstate(all="ignore"):
             runs = [
-                optimize.minimize(loss, start, bounds=bounds, tol=1e-6, options=options)
+                optimize.minimize(with_gradient, start, jac=True, bounds=bounds, options=options)
                 for start in starts
             ]
         best = min(runs, key=lambda run: run.fun)
@@ -211,9 +219,15 @@ def _starts(w: Floats, p: int, P: int, q: int, Q: int) -> list[Floats]:
     return list(np.arctanh(partials))
 
 
-def _from_partials(partials: Floats) -> Floats:
+def _from_partials(partials: list[float]) -> Floats:
     """AR coefficients, which are stationary exactly when these partials lie between -1 and 1."""
     return reduce(extend_predictor, partials, np.empty(0))
+
+
+def _product(ordinary: Floats, seasonal: Floats, s: int) -> Floats:
+    """The polynomial of the ordinary coefficients, times that of any seasonal ones."""
+    terms = _polynomial(ordinary, 1)
+    return np.convolve(terms, _polynomial(seasonal, s)) if len(seasonal) else terms
 
 
 def _polynomial(coefficients: Floats, lag: int) -> Floats:

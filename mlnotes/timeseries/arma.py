@@ -100,14 +100,17 @@ def exact_errors(y: Floats, process: ARMA) -> tuple[Floats, Floats]:
     """
     phi, theta = process
     p, width = len(phi) - 1, max(len(phi) - 1, len(theta))
-    w = np.array(y, dtype=float)
-    w[p:] = lfilter(phi, 1, y, axis=0)[p:]
+    w = lfilter(phi, [1.0, 0.0], y, axis=0)  # with a denominator of one term, it is far slower
+    w[:p] = y[:p]
     bands = np.empty((len(y), width))  # bands[t, h] = Cov(w[t], w[t + h])
     bands[:] = _padded(_lagged_products(theta, theta), width)
     if p:
         gamma, cross = _moments(process, width)
-        bands[:p] = np.where(np.arange(p)[:, None] + np.arange(width) < p, gamma, cross)[: len(y)]
-    L = linalg.cholesky_banded(bands.T, lower=True, overwrite_ab=True, check_finite=False)
+        for t in range(min(p, len(y))):
+            bands[t, : p - t], bands[t, p - t :] = gamma[: p - t], cross[p - t :]
+    L, failed = linalg.lapack.dpbtrf(bands.T, lower=True, overwrite_ab=True)
+    if failed:
+        raise np.linalg.LinAlgError("The covariance of the series is not positive definite.")
     return linalg.lapack.dtbtrs(L, w, uplo="L")[0], L[0]
 
 
@@ -115,13 +118,17 @@ def _moments(process: ARMA, count: int) -> tuple[Floats, Floats]:
     """Cov(y[t], y[t + h]) and Cov(y[t], phi(B) y[t + h]), for h below `count`."""
     phi, theta = process
     p = len(phi) - 1
-    cross = _padded(_lagged_products(theta, process.weights(len(theta))), max(count, p + 1))
+    psi = lfilter([1.0], _padded(phi, p + 2), theta)  # the first of the weights
+    cross = _padded(_lagged_products(theta, psi), max(count, p + 1))
     # The sum over i of phi[i] gamma[|h - i|] is cross[h]. The first p + 1 of these equations
     # stand alone, and each later one gives one more gamma.
-    h, i = np.indices((p + 1, p + 1))
     equations = np.zeros((p + 1, p + 1))
-    np.add.at(equations, (h, np.abs(h - i)), phi[i])
-    gamma = np.asarray(np.linalg.solve(equations, cross[: p + 1]), float)
+    for h in range(p + 1):
+        equations[h, : h + 1] = phi[h::-1]
+        equations[h, 1 : p + 1 - h] += phi[h + 1 :]
+    *_, gamma, singular = linalg.lapack.dgesv(equations, cross[: p + 1])
+    if singular:
+        raise np.linalg.LinAlgError("A root of phi is on the unit circle.")
     if count > p + 1:
         drive = np.concatenate([np.convolve(phi, gamma)[: p + 1], cross[p + 1 :]])
         gamma = lfilter([1], phi, drive)
@@ -133,4 +140,6 @@ def _lagged_products(a: Floats, b: Floats) -> Floats:
 
 
 def _padded(values: Floats, size: int) -> Floats:
-    return np.concatenate([values, np.zeros(size)])[:size]
+    padded = np.zeros(size)
+    padded[: len(values)] = values[:size]
+    return padded

@@ -1,8 +1,10 @@
 """The sample autocorrelations of a series, its partial autocorrelations, and a test of them."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.fft import irfft, next_fast_len, rfft
+from scipy.fft import next_fast_len
 from scipy.special import chdtrc
 
 from mlnotes.core import EPSILON, Floats, centre, check_count
@@ -25,8 +27,9 @@ def acf(y: ArrayLike, nlags: int) -> Floats:
     n = len(deviations)
     nlags = check_count(nlags, f"nlags, for {n} observations,", at_most=n - 1)
     length = next_fast_len(n + nlags, real=True)  # zeros keep the end from meeting the start
-    power = np.abs(rfft(deviations, length)) ** 2
-    sums = irfft(power, length)[: nlags + 1]  # of the products of deviations h steps apart
+    spectrum = np.fft.rfft(deviations, length)
+    # The sums of the products of deviations h steps apart.
+    sums = np.fft.irfft(spectrum * spectrum.conj(), length)[: nlags + 1]
     return sums / sums[0]
 
 
@@ -54,13 +57,13 @@ def ljung_box(y: ArrayLike, nlags: int, *, model_df: int = 0) -> Significance:
     nlags = check_count(nlags, f"nlags, with model_df={model_df},", at_least=model_df + 1)
     y = check_series(y)
     n, r = len(y), acf(y, nlags)[1:]
-    Q = n * (n + 2) * np.sum(r**2 / (n - np.arange(1, nlags + 1)))
+    Q = n * (n + 2) * (r @ (r / (n - np.arange(1, nlags + 1))))
     return Significance(float(Q), float(chdtrc(nlags - model_df, Q)))
 
 
 def _deviations(y: Floats) -> Floats:
     """From the mean, in a unit in which their squares can neither overflow nor vanish."""
-    _, deviations = centre(np.ldexp(y, -np.frexp(np.abs(y).max())[1]))
+    _, deviations = centre(np.ldexp(y, -math.frexp(np.abs(y).max())[1]))
     if np.abs(deviations).max() <= EPSILON:
         raise ValueError("y is constant, up to rounding, so it has no autocorrelations.")
     return deviations

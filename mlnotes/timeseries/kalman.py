@@ -131,32 +131,33 @@ def _forward(
     n, k = push.shape
     predicted, filtered = (Belief(np.empty((n, k)), np.empty((n, k, k))) for _ in range(2))
     log_densities, seen = np.empty(n), ~np.isnan(y)
-    changes = np.r_[True, np.zeros(n - 1, bool), True]
+    changes = np.zeros(n + 1, bool)
+    changes[0] = changes[n] = True
     for stack in (F, H, Q, R, seen[:, None]):
         if stack.strides[0]:  # a repeated matrix has stride 0
             changes[1:n] |= (stack[1:] != stack[:-1]).any(axis=(1, 2))
-    t, K = 0, np.empty(0)
+    t, K, complete = 0, np.empty(0), seen.sum(axis=1) == y.shape[1]
     while t < n:
         if changes[t]:
-            rows = slice(None) if seen[t].all() else seen[t]
+            rows = slice(None) if complete[t] else seen[t]
             H_seen, R_seen = H[t][rows], R[t][rows][:, rows]
+        now: int | slice = t
         (m, P), stop = belief, t + 1
         if not changes[t] and _settled(P, predicted.covariance[t - 1]):
             stop = t + int(changes[t:].argmax())
             inputs = y[t : stop - 1, rows] @ (F[t] @ K).T + push[t : stop - 1]
             m = _recur(F[t] - F[t] @ K @ H_seen, np.vstack([m, inputs]))
+            now, belief = slice(t, stop), Belief(m, P)
         try:
-            after, K, log_densities[t:stop] = kalman_correct(
-                Belief(m, P), y[t:stop, rows], H_seen, R_seen
-            )
+            after, K, log_densities[now] = kalman_correct(belief, y[now, rows], H_seen, R_seen)
         except np.linalg.LinAlgError:
             raise ValueError(
                 f"The covariance of observation {t} is singular: the model leaves it no room to "
                 "vary, or the start is so vague that R is lost in rounding."
             ) from None
-        predicted.mean[t:stop], predicted.covariance[t:stop] = m, P
-        filtered.mean[t:stop], filtered.covariance[t:stop] = after
-        last = Belief(after.mean[-1], after.covariance)
+        predicted.mean[now], predicted.covariance[now] = belief
+        filtered.mean[now], filtered.covariance[now] = after
+        last = after if now == t else Belief(after.mean[-1], after.covariance)
         belief, t = kalman_predict(last, F[t], Q[t], push[stop - 1]), stop
     return predicted, filtered, log_densities
 

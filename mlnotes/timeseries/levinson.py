@@ -1,5 +1,6 @@
 """The best linear predictors of a stationary series, each built from the one before."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ def durbin_levinson(gamma: ArrayLike) -> Iterator[Predictor]:
 
 def _check_room(phi: Floats, v: float) -> None:
     """Rounding blurs v by about 1e-16 (1 + |phi|^2). Dividing by it must leave five digits."""
-    if v <= 1e-11 * (1 + phi @ phi):
+    if v <= 1e-11 * (1 + phi.dot(phi)):
         raise ValueError(
             f"The last {len(phi)} value(s) predict the series perfectly, up to rounding, so "
             f"partial autocorrelations beyond lag {len(phi)} are undefined."
@@ -57,9 +58,11 @@ def _check_room(phi: Floats, v: float) -> None:
 
 def _check_correlation(kappa: float, lag: int) -> float:
     """Return `kappa` within [-1, 1], if only rounding can have put it outside."""
+    if abs(kappa) <= 1:
+        return kappa
     if abs(kappa) > 1 + 1e-5:
         raise ValueError(
             f"No stationary process has these autocovariances: the partial autocorrelation at "
             f"lag {lag} would be {kappa:.6g}."
         )
-    return max(-1.0, min(1.0, kappa))
+    return math.copysign(1, kappa)

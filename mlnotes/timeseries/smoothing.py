@@ -72,21 +72,25 @@ def _checked(y: Any) -> Iterable[Number]:
     return values.tolist() if values.ndim == 1 else values
 
 
-def additive_errors(misses: Floats, period: int, trend: bool, *constants: Number) -> Number:
-    """The errors of additive `holt_winters`, from the `misses` of its start's own forecasts.
+def differenced(values: Number, period: int, trend: bool) -> Number:
+    """Less the value a period before, if any, and for a trend differenced once more."""
+    w = np.array(values)
+    for lag in (period, 1) if trend else (period,):
+        w[lag:] = w[lag:] - w[:-lag]
+    return w
+
+
+def additive_errors(
+    w: Floats, period: int, trend: bool, alpha: Number, beta: Number, gamma: Number
+) -> Number:
+    """The errors of additive `holt_winters`, from the `differenced` misses of its start's path.
 
     The recursion is linear, so each miss is its error plus echoes of the earlier ones:
     misses = psi(B) errors. Differencing makes psi finite, and a linear filter then inverts it.
     """
-    *_, kicked = holt_winters([1.0], Components(0.0, seasons=(0.0,) * period), *constants)
-    psi = np.concatenate([[1], kicked.path(period + trend)])
-    theta = psi.copy()
-    theta[period:] -= psi[:-period]
-    w = misses.copy()
-    w[period:] -= misses[:-period]
-    if trend:
-        theta[1:], w[1:] = np.diff(theta), np.diff(w)
-    return lfilter([1], theta, w)
+    psi = [1] + [alpha + h * alpha * beta for h in range(1, period + trend + 1)]
+    psi[period] += gamma
+    return lfilter([1], differenced(psi, period, trend), w)
 
 
 def first_guess(y: Floats, trend: bool, period: int, multiplicative: bool) -> Components:

@@ -14,7 +14,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import EPSILON, Floats, check_count, check_number
 from mlnotes.timeseries.series import check_no_target, check_series
-from mlnotes.timeseries.smoothing import Number, additive_errors, first_guess, holt_winters
+from mlnotes.timeseries.smoothing import (
+    Number,
+    additive_errors,
+    differenced,
+    first_guess,
+    holt_winters,
+)
 
 __all__ = ["ExponentialSmoothing"]
 
@@ -72,18 +78,19 @@ class ExponentialSmoothing(BaseEstimator):
             beta = next(free) if beta is None else beta
             return alpha, beta, next(free) * (1 - alpha) if gamma is None else gamma
 
-        misses = y - start.path(len(y))
+        w = differenced(y - start.path(len(y)), period, self.trend)
 
         def loss(shares: Number) -> Number:
-            settings = np.size(shares[0])
+            settings = getattr(shares[0], "size", 1)
             # A linear filter is quickest, unless there are many settings to run side by side.
             if multiplicative or settings > min(len(y) / 8, 200):
                 states = holt_winters(y, start, *constants(shares))
                 return np.log(sum(state.error * state.error for state in states) + floor)
             if settings > 1:
-                return np.apply_along_axis(loss, 0, np.array(shares))
-            errors = additive_errors(misses, period, self.trend, *constants(shares))
-            return np.log(errors @ errors + floor)
+                each = np.reshape(shares, (len(shares), -1)).T.tolist()
+                return np.reshape([loss(one) for one in each], shares[0].shape)
+            errors = additive_errors(w, period, self.trend, *constants(shares))
+            return np.log(errors.dot(errors) + floor)
 
         sunk = "The trend line of y reaches 0. Fit additive seasons to log(y)."
         try:
@@ -91,7 +98,7 @@ class ExponentialSmoothing(BaseEstimator):
                 best = constants(_minimize(loss, given.count(None)))
             rows = array("d")
             for state in holt_winters(y, start, *best):
-                rows.extend((state.level, state.trend, state.seasons[-1], state.error))
+                rows.fromlist([state.level, state.trend, state.seasons[-1], state.error])
         except ZeroDivisionError:
             raise ValueError(sunk) from None
         level, trend, season, error = np.reshape(rows, (-1, 4)).T

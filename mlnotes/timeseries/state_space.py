@@ -42,7 +42,9 @@ def check_readings(y: ArrayLike) -> Floats:
     given = np.asarray(y)
     if given.dtype == object and hasattr(y, "to_numpy"):  # pandas has its own missing value
         given = y.to_numpy(object, na_value=np.nan)
-    missing = np.ma.getmask(y) | (given != given) | (given == np.array(None))
+    missing = np.ma.getmask(y) | (given != given)
+    if given.dtype == object:
+        missing |= given == np.array(None)
     filled = np.where(missing, np.zeros_like(given), given)
     values = np.where(missing, np.nan, check_floats(filled, "y"))
     if values.ndim not in (1, 2):
@@ -71,7 +73,7 @@ def check_covariances(
 ) -> Floats:
     stack = check_matrices(value, name, n, size, size, between)
     C, _ = correlations_and_sds(stack if stack.strides[0] else stack[:1])
-    if np.abs(C - C.mT).max() > 1e-8 or np.linalg.eigvalsh(C).min() < -1e-8:
+    if (C - C.mT).max() > 1e-8 or np.linalg.eigvalsh(C).min() < -1e-8:
         raise ValueError(f"{name} must be symmetric, with no negative variance in any direction.")
     return stack
 

@@ -30,11 +30,12 @@ def kaplan_meier(times: ArrayLike, observed: ArrayLike) -> LifeTable:
     t, seen = check_lifetimes(times, observed)
     order = t.argsort()
     t, seen = t[order], seen[order]
-    first = np.flatnonzero(np.concatenate([[True], t[1:] != t[:-1]]))  # of each distinct time
-    distinct, n, d = t[first], len(t) - first, np.add.reduceat(seen, first).astype(np.intp)
-    survival = np.cumprod(1 - d / n, dtype=float)
-    greenwood = np.cumsum(d / n / np.maximum(n - d, 1))  # n = d only where survival is 0
-    return LifeTable(distinct, n, d, survival, survival * np.sqrt(greenwood), np.cumsum(d / n))
+    first = np.concatenate([[True], t[1:] != t[:-1]]).nonzero()[0]  # of each distinct time
+    n, d = len(t) - first, np.add.reduceat(seen, first).astype(np.intp)
+    hazard = d / n
+    survival = (1 - hazard).cumprod()
+    greenwood = (hazard / np.maximum(n - d, 1)).cumsum()  # n = d only where survival is 0
+    return LifeTable(t[first], n, d, survival, survival * np.sqrt(greenwood), hazard.cumsum())
 
 
 def hazard_rates(times: ArrayLike, observed: ArrayLike, edges: ArrayLike) -> Floats:
@@ -68,6 +69,6 @@ def check_lifetimes(times: ArrayLike, observed: ArrayLike) -> tuple[Floats, Floa
         raise ValueError(f"There are {len(t)} times, but observed has {len(seen)} values.")
     if not same_labels(times, observed, 0):
         raise ValueError("times and observed have different indexes. Align them first.")
-    if np.any((seen != 0) & (seen != 1)):
+    if np.count_nonzero(seen) != np.count_nonzero(seen == 1):
         raise ValueError("observed must be 1 for an event and 0 for a censored time.")
     return t, seen

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
+from scipy.linalg import lapack
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -56,7 +56,7 @@ def run_var(A: ArrayLike, past: ArrayLike, inputs: ArrayLike) -> Floats:
     p, d, _ = A.shape
     if past.shape[1:2] != (d,) or past.shape[1:] != inputs.shape[1:] or len(past) < p:
         raise ValueError(f"past needs {p} or more rows of {d} series, like those of inputs.")
-    y, oldest_first = np.concatenate([past[-p:], inputs]), np.hstack(list(A[::-1]))
+    y, oldest_first = np.concatenate([past[-p:], inputs]), np.concatenate(A[::-1], axis=1)
     with np.errstate(all="ignore"):
         for t in range(p, len(y)):
             y[t] += oldest_first @ y[t - p : t].reshape(p * d, *y.shape[2:])
@@ -117,17 +117,19 @@ class VAR(BaseEstimator):
         check_floats(size, "the size of each series", above=1e-100, below=1e100)
         level, table = centre(table)
         table = lagged(table, p)
-        means = table.mean(axis=0)  # each lag leaves out other rows, so these are not quite 0
+        means = table.sum(axis=0) / T  # each lag leaves out other rows, so these are not quite 0
         table -= means
         means += np.tile(level, p + 1)
         R = np.asarray(np.linalg.qr(table, mode="r"))
         rounding = max(10 * EPSILON, *column_precision(given, d))  # coarser for float32
-        if linalg.svdvals(R / np.tile(size, p + 1))[-1] < rounding * np.sqrt(table.size):
+        # The inverse's Frobenius norm is huge just when a mix of the columns nearly vanishes.
+        inverse, singular = lapack.dtrtri(R / np.tile(size, p + 1))
+        if singular or not lapack.dlange("F", inverse) * rounding * np.sqrt(table.size) <= 1:
             raise ValueError(
                 "A series is constant, or an exact linear function of the others and the lags. "
                 "Drop it."
             )
-        W = linalg.solve_triangular(R[:k, :k], R[:k, k:])
+        W = lapack.dtrtrs(R[:k, :k], R[:k, k:])[0]
         self.coef_ = W.reshape(p, d, d).transpose(0, 2, 1)
         self.intercept_ = means[k:] - means[:k] @ W
         self.residuals_ = table[:, k:] - table[:, :k] @ W

@@ -1,5 +1,6 @@
 """Lifetimes whose hazard is a power of age, fitted by maximum likelihood."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -44,20 +45,22 @@ def fit_weibull(times: ArrayLike, observed: ArrayLike) -> Weibull:
     >>> np.round(fit_weibull([2, 3, 5, 8], observed=[1, 1, 1, 0]), 2).tolist()
     [1.6, 5.79]
     """
-    from scipy.optimize import brentq  # slow to import
-
     u, u_events, longest = _log_times(times, observed)
-    mean_u = u_events.mean()
-
-    def slope(k: float) -> float:
-        weights = np.exp(k * u)  # t^k, in units of the longest time so as not to overflow
-        return float(1 / k + mean_u - weights @ u / weights.sum())
-
-    low = -0.5 / mean_u  # the slope is positive here, and falls to mean_u < 0
-    while slope(2 * low) > 0:
-        low *= 2
-    k = brentq(slope, low, 2 * low, xtol=EPSILON * low)
-    log_stretch = np.log(np.exp(k * u).sum() / len(u_events)) / k
+    mean_u = float(u_events.sum()) / len(u_events)
+    powers = np.array([np.ones(len(u)), u, u * u])
+    # The slope of the profile log-likelihood in k falls from above 0 at `low` to mean_u < 0.
+    low, high, k = -0.5 / mean_u, math.inf, -1 / mean_u
+    while True:
+        # The weights are t^k, in units of the longest time so as not to overflow.
+        total, first, second = powers.dot(np.exp(k * u)).tolist()
+        mean, variance = first / total, second / total - (first / total) ** 2
+        slope = 1 / k + mean_u - mean
+        low, high = (k, high) if slope > 0 else (low, k)
+        step = slope / (1 / k**2 + variance)  # Newton's
+        if min(abs(step), high - low) <= 4 * EPSILON * k:
+            break
+        k = k + step if low < k + step < high else (low + high) / 2
+    log_stretch = math.log(total / len(u_events)) / k
     with np.errstate(over="ignore"):
         half = np.exp(log_stretch / 2)  # in two factors, since the whole may be out of range
         scale = float(longest * half * half)
@@ -71,18 +74,19 @@ def fit_weibull(times: ArrayLike, observed: ArrayLike) -> Weibull:
 
 def _log_ratio(t: Floats, unit: float) -> Floats:
     """log(t / unit), also where the ratio itself is beyond the range of a float."""
-    (digits, power), (unit_digits, unit_power) = np.frexp(t), np.frexp(unit)
+    (digits, power), (unit_digits, unit_power) = np.frexp(t), math.frexp(unit)
     with np.errstate(divide="ignore"):
-        return np.log(digits / unit_digits) + (power - unit_power) * np.log(2)
+        return np.log(digits / unit_digits) + (power - unit_power) * math.log(2)
 
 
 def _log_times(times: ArrayLike, observed: ArrayLike) -> tuple[Floats, Floats, float]:
     """The logarithms of all the times and of the events', over the longest; and the longest."""
     t, seen = check_lifetimes(times, observed)
-    if seen[t == 0].any():
+    events, longest = seen == 1, float(t.max())
+    earliest = t[events].min(initial=np.inf)
+    if earliest == 0:
         raise ValueError("An event at time 0 makes the Weibull likelihood unbounded.")
-    t, seen, longest = t[t > 0], seen[t > 0], float(t.max())  # censored at 0 says nothing
-    if not seen[t < longest * (1 - 4 * EPSILON)].any():
+    if earliest >= longest * (1 - 4 * EPSILON):
         raise ValueError("The likelihood has no maximum without an event before the longest time.")
     u = _log_ratio(t, longest)
-    return u, u[seen == 1], longest
+    return u[t > 0], u[events], longest  # censored at 0 says nothing

@@ -12,7 +12,7 @@ from statsmodels.tsa import holtwinters
 
 from mlnotes.datasets import load
 from mlnotes.timeseries import Components, ExponentialSmoothing, holt_winters, smoothing_estimator
-from mlnotes.timeseries.smoothing import additive_errors, first_guess
+from mlnotes.timeseries.smoothing import additive_errors, differenced, first_guess
 
 AIR = load("air_passengers").passengers.to_numpy()[:60]
 SINGLE, HOLT = {}, dict(trend=True)
@@ -188,7 +188,8 @@ def test_the_linear_filter_gives_the_errors_of_the_recursion(period, trend):
     start = first_guess(1.0 * AIR, trend, period, False)
     constants = 0.3, 0.2 * trend, 0.4 * (period > 1)
     expected = [state.error for state in holt_winters(iter(AIR), start, *constants)][1:]
-    errors = additive_errors(AIR - start.forecast(60), period, trend, *constants)
+    w = differenced(AIR - start.forecast(60), period, trend)
+    errors = additive_errors(w, period, trend, *constants)
     assert_allclose(errors, expected, atol=1e-9)
 
 
