@@ -33,7 +33,7 @@ def standard_errors(fit: LeastSquaresFit) -> Floats:
     check_full_rank(fit)
     factors = np.hypot.reduce(fit.whitener, axis=1, initial=0)
     if fit.mean_variance:  # the intercept is the prediction at x = 0
-        factors = np.append(np.sqrt(fit.variance_factor(np.zeros((1, len(factors))))), factors)
+        factors = np.concatenate([fit.variance_factor(np.zeros((1, len(factors)))) ** 0.5, factors])
     return residual_sd(fit) * factors
 
 
@@ -66,7 +66,7 @@ def leave_one_out_residuals(X: ArrayLike, y: ArrayLike, *, fit_intercept: bool =
     fit = least_squares(X, y, fit_intercept=fit_intercept)
     e, h = y - fit.predict(X), fit.variance_factor(X)
     clear = h < 0.9999  # nearer to 1, rounding spoils 1 - h
-    e[clear] /= 1 - h[clear]
+    np.divide(e, 1 - h, out=e, where=clear)
     for i in np.flatnonzero(~clear).tolist():
         e[i] = _refit_without(i, X, y, fit)
     return e

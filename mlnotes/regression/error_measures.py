@@ -46,7 +46,7 @@ def mean_absolute_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
     2.0
     """
     _, errors = _compare(y_true, y_pred)
-    return float(np.abs(errors).mean())
+    return float(np.abs(errors).sum()) / len(errors)
 
 
 def mean_absolute_percentage_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:

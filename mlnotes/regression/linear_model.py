@@ -1,5 +1,6 @@
 """What all linear models share: checks on the input, and the prediction X w + b."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def check_data(X: Any, y: Any) -> tuple[Floats, Floats]:
 
 def _squares_are_finite(*arrays: Floats) -> bool:
     flat = (a.ravel(order="K") for a in arrays)
-    return all(np.isfinite(np.vdot(a, a)) for a in flat)
+    return all(math.isfinite(np.vdot(a, a)) for a in flat)
 
 
 def check_weights(weights: ArrayLike | None, n: int) -> Floats:

@@ -5,11 +5,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import LinAlgWarning, qr, solve_triangular
-from scipy.linalg.lapack import dgeqrt
+from scipy.linalg import LinAlgWarning
+from scipy.linalg.lapack import dgeqp3, dgeqrt, dormqr, dtrtri, dtrtrs
 
-from mlnotes.core import EPSILON, Floats, centre, check_floats, check_same_order
+from mlnotes.core import EPSILON, Floats, Ints, check_floats, check_same_order
 from mlnotes.core.estimator_input import validate_data
+from mlnotes.regression.blocks import centre_in_place
 from mlnotes.regression.linear_model import LinearPredictor, check_data, check_weights
 
 __all__ = ["LeastSquaresFit", "LinearRegression", "least_squares"]
@@ -40,7 +41,8 @@ class LeastSquaresFit(NamedTuple):
 
     def variance_factor(self, X: ArrayLike) -> Floats:
         """Var(ŷ) / σ² at each row x of X, which is xᵀ(XᵀX)⁻¹x with any intercept included in x."""
-        return self.mean_variance + np.sum((self._centred(X) @ self.whitener) ** 2, axis=-1)
+        white = self._centred(X) @ self.whitener
+        return self.mean_variance + np.vecdot(white, white)
 
     def _centred(self, X: ArrayLike) -> Floats:
         rows, columns = check_floats(X, "X"), tuple(getattr(X, "columns", ()))
@@ -77,13 +79,13 @@ def least_squares(
         weights = check_weights(weights, n)
         n, total = int(np.count_nonzero(weights)), float(weights.sum())
     if fit_intercept:
-        means, table = centre(table, weights)
+        centre_in_place(table, means, weights)
     if weights is not None:
         table *= np.sqrt(weights)[:, None]
 
     # Reflecting y along with X leaves a small triangle [R, Qᵀy] that poses the same problem.
     if len(table) > d:  # a wide table is no larger than its triangle
-        table = np.triu(dgeqrt(min(8, d + 1), table, overwrite_a=True)[0][: d + 1])
+        table = _triangle(dgeqrt(min(8, d + 1), table, overwrite_a=True)[0], d + 1)
     spread = _lengths(table[:, :d])
     rounding = RESOLUTION * spread + 4 * EPSILON * np.sqrt(total) * np.abs(means[:d])
     coef, residual_norm, whitener = _solve(table[:, :d], table[:, d], rounding)
@@ -110,44 +112,76 @@ def _lengths(A: Floats) -> Floats:
 
 
 def _solve(A: Floats, y: Floats, rounding: Floats) -> tuple[Floats, float, Floats]:
-    """The shortest best w, ‖y - Aw‖ and the whitener, given the rounding error in each column."""
+    """The shortest best w, ‖y - Aw‖ and the whitener, given the rounding error in each column.
+
+    It overwrites A.
+    """
+    d, varying = len(rounding), int(np.count_nonzero(A.any(axis=0)))
     units = np.where(rounding > 0, rounding, 1)
+    A /= units
     # Pivoting takes next the column farthest from those already taken, and Rₖₖ is that distance.
-    Q, R, order = qr(A / units, overwrite_a=True, pivoting=True, check_finite=False)
-    distances = np.abs(R.diagonal())
+    packed, order, tau = _pivoted_qr(A)
+    distances = np.abs(packed.diagonal())
     r = int(np.count_nonzero(distances > 1))
-    some_dropped = r < min(len(A) - 1, int(A.any(axis=0).sum()))
-    if r and distances[r - 1] < (1e4 if some_dropped else 10):
+    if r and distances[r - 1] < (1e4 if r < min(len(A) - 1, varying) else 10):
         warnings.warn(
             "Some columns of X are so nearly collinear or constant that rounding may decide the "
             "fit. Drop some, or centre a variable before taking its powers.",
             LinAlgWarning,
             stacklevel=3,
         )
-    kept, rotated = order[:r], Q.T @ y
-    solved = solve_triangular(
-        R[:r, :r], np.column_stack([rotated[:r], np.eye(r)]), check_finite=False
-    )
-    coef, whitener = np.zeros(len(units)), np.zeros((len(units), r))
-    coef[kept], whitener[kept] = (
-        solved[:, 0] / units[kept],
-        solved[:, 1:] / units[kept, None],
-    )
-    if 0 < r < len(units):
-        # How to make each column out of the kept ones.
-        recipes = solve_triangular(R[:r, :r], R[:r], check_finite=False)
-        recipes[:, :r] = np.eye(r)
-        recipes[np.abs(recipes) < 1 / np.linalg.norm(R[:r, :r], axis=0)[:, None]] = 0
-        recipes *= units[order]
-        coef[order] = _shortest(recipes, solved[:, 0])
-    return coef, float(np.hypot.reduce(rotated[r:], initial=0)), whitener
+    rotated = _reflect(packed, tau, y, "T")
+    coef, residual_norm = np.zeros(d), float(np.hypot.reduce(rotated[r:], initial=0))
+    if r == 0:
+        return coef, residual_norm, np.zeros((d, 0))
+    kept, R = order[:r], _triangle(packed, r)
+    z = dtrtrs(R, rotated[:r])[0]
+    if r == d:
+        coef[kept] = z / units[kept]
+    else:
+        coef[order] = _shortest(_recipes(R, packed[:r], units[order]), z)
+    whitener = np.zeros((d, r))
+    whitener[kept] = dtrtri(R)[0] / units[kept, None]
+    return coef, residual_norm, whitener
+
+
+def _recipes(R: Floats, top: Floats, units: Floats) -> Floats:
+    """How to make each column out of the kept ones, from the top rows of the factorization."""
+    recipes, noise = dtrtrs(R, top)[0], 1 / _lengths(R)[:, None]
+    recipes[:, : len(R)] = np.eye(len(R))
+    recipes[np.abs(recipes) < noise] = 0
+    recipes *= units
+    return recipes
 
 
 def _shortest(C: Floats, z: Floats) -> Floats:
     """The shortest w with Cw = z, which is the solution that lies in the row space of C."""
     by_size = np.argsort(-np.abs(C).max(axis=0))  # so that large columns cannot swamp small ones
-    Q, R, rows = qr(C.T[by_size], overwrite_a=True, mode="economic", pivoting=True)
-    return (Q @ solve_triangular(R, z[rows], trans="T"))[np.argsort(by_size)]
+    for row in C:  # a row at a time, so as not to hold another copy
+        row[:] = row[by_size]
+    packed, rows, tau = _pivoted_qr(C.T)
+    w = np.zeros(len(by_size))
+    w[: len(z)] = dtrtrs(packed, z[rows], trans=1)[0]
+    w[by_size] = _reflect(packed, tau, w, "N")
+    return w
+
+
+# SciPy's `qr` takes several times as long over a small table as these calls to LAPACK do.
+def _pivoted_qr(A: Floats) -> tuple[Floats, Ints, Floats]:
+    """R with Q's reflections packed below it, the order of the columns, and the reflections' τ."""
+    workspace = (3 + min(len(A) // 8, 32)) * (A.shape[1] + 1)
+    packed, order, tau, *_ = dgeqp3(A, workspace, overwrite_a=True)
+    return packed, order - 1, tau
+
+
+def _reflect(packed: Floats, tau: Floats, v: Floats, transpose: str) -> Floats:
+    """Qv, or Qᵀv if `transpose` is "T"."""
+    return dormqr("L", transpose, packed[:, : len(tau)], tau, v, 1)[0]
+
+
+def _triangle(packed: Floats, size: int) -> Floats:
+    places = np.arange(size)
+    return np.multiply(packed[:size, :size], places[:, None] <= places, order="F")
 
 
 class LinearRegression(LinearPredictor):
