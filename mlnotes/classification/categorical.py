@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import helmert
-from scipy.special import softmax
 
 from mlnotes.classification.preparation import MOST_CLASSES
 from mlnotes.core import Floats, check_count, check_floats
@@ -26,31 +25,44 @@ class Categorical(Family):
         self.Q = helmert(check_count(K, "K", at_least=2, at_most=MOST_CLASSES)).T
 
     def mean(self, eta: Floats) -> Floats:
-        return softmax(self.Q @ eta, axis=0)
+        odds = self._scores(eta)
+        np.exp(odds, out=odds)
+        odds /= odds.sum(axis=0)
+        return odds
+
+    def _scores(self, eta: Floats) -> Floats:
+        """Less the greatest, so that no exponential overflows."""
+        scores = self.Q @ eta
+        scores -= scores.max(axis=0)
+        return scores
 
     def link(self, mean: Floats) -> Floats:
         return self.Q.T @ np.log(mean)
 
     # Each formula below avoids 1 - p, which loses its digits when p is nearly 1.
     def loss(self, y: Floats, eta: Floats) -> Floats:
-        scores = self.Q @ eta
-        scores -= scores.max(axis=0)
-        top = scores == 0
-        others = np.sum(np.exp(scores) * ~top, axis=0) + (top.sum(axis=0) - 1)
-        return np.log1p(others) - np.sum(y * scores, axis=0)
+        scores = self._scores(eta)
+        top, shortfall = scores == 0, -np.einsum("ki,ki->i", y, scores)
+        others = np.exp(scores, out=scores)
+        others -= top
+        return np.log1p(others.sum(axis=0) + (top.sum(axis=0) - 1)) + shortfall
 
     def residual(self, y: Floats, eta: Floats) -> Floats:
-        wrong = self.mean(eta) * (1 - y)
-        return self.Q.T @ (y * wrong.sum(axis=0) - wrong)
+        wrong = self.mean(eta)
+        wrong *= y == 0
+        wrong -= y * wrong.sum(axis=0)
+        return -self.Q.T @ wrong
 
     def information(self, X: Floats, eta: Floats, weights: Floats) -> Floats:
         p, (K, d) = self.mean(eta), (len(self.Q), X.shape[1])
         # The covariance of two indicators is -pⱼpₖ, and each row of covariances sums to zero.
-        blocks = -weighted_gram(X, p * np.sqrt(weights)).reshape(K, d, K, d).swapaxes(1, 2)
-        blocks[range(K), range(K)] = 0
-        blocks[range(K), range(K)] = -blocks.sum(axis=1)
-        reduced = np.tensordot(self.Q, np.tensordot(self.Q, blocks, (0, 0)), (0, 1))
-        return reduced.transpose(0, 2, 1, 3).reshape((K - 1) * d, (K - 1) * d)
+        p *= np.sqrt(weights)
+        blocks = -weighted_gram(X, p).reshape(K, d, K, d)
+        k = np.arange(K)
+        blocks[k, :, k] = 0
+        blocks[k, :, k] = -blocks.sum(axis=2)
+        reduced = self.Q.T @ (self.Q.T @ blocks.reshape(K, d * K * d)).reshape((K - 1) * d, K, d)
+        return reduced.reshape((K - 1) * d, (K - 1) * d)
 
     def check(self, y: ArrayLike) -> Floats:
         table = check_floats(y, "y", ndim=2, at_least=0)

@@ -1,6 +1,7 @@
 """Logistic regression: a generalized linear model for the probability of each class."""
 
 import warnings
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -99,10 +100,10 @@ class LogisticRegression(LinearClassifier):
             to_scores = family.Q
         solve = irls if self.solver == "newton" else logistic_descent
         cap = () if self.max_iter is None else (check_count(self.max_iter, "max_iter"),)
-        for step, state in enumerate(solve(model, *cap)):
-            self.n_iter_ = np.array([step])
-            self.coef_ = to_scores @ np.atleast_2d(state.coef)
-            self.intercept_ = to_scores @ np.atleast_1d(state.intercept)
+        steps, state = deque(enumerate(solve(model, *cap)), maxlen=1).pop()
+        self.n_iter_ = np.array([steps])
+        self.coef_ = to_scores @ np.atleast_2d(state.coef)
+        self.intercept_ = to_scores @ np.atleast_1d(state.intercept)
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

@@ -7,18 +7,16 @@ from numpy.typing import ArrayLike
 from scipy.special import entr, expit, logit
 
 from mlnotes.core import Floats, check_floats
+from mlnotes.regression.blocks import blocks
 
 __all__ = ["Bernoulli", "Family", "Gaussian", "Poisson"]
-
-CELLS_AT_ONCE = 50_000  # few enough to stay in the processor's cache
 
 
 def weighted_gram(X: Floats, factors: Floats) -> Floats:
     """BᵀB, where B holds copies of X side by side, their rows scaled by each row of `factors`."""
     width = len(factors) * X.shape[1]
-    gram, size = np.zeros((width, width)), max(CELLS_AT_ONCE // max(width, 1), width)
-    for start in range(0, len(X), size):
-        rows = slice(start, start + size)
+    gram = np.zeros((width, width))
+    for rows in blocks(len(X), width, at_least=width):
         Bt = (factors[:, None, rows] * X[rows].T).reshape(width, len(X[rows]))
         gram += Bt @ Bt.T
     return gram
@@ -107,8 +105,8 @@ class Bernoulli(ScalarFamily):
 
     def loss(self, y: Floats, eta: Floats) -> Floats:
         log_loss = np.log1p(np.exp(-np.abs(eta))) + ((eta > 0) - y) * eta
-        is_share = (y > 0) & (y < 1)
-        return log_loss - entr(y) - entr(1 - y) if is_share.any() else log_loss
+        has_shares = np.vdot(y, 1 - y) > 0
+        return log_loss - entr(y) - entr(1 - y) if has_shares else log_loss
 
     def residual(self, y: Floats, eta: Floats) -> Floats:
         odds = np.exp(-np.abs(eta))

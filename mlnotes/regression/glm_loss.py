@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dpocon, dposv
+from scipy.linalg.lapack import dlange, dpocon, dposv
 
 from mlnotes.core import Floats, check_floats, check_number, check_same_order
 from mlnotes.optimization import newton_direction
@@ -62,7 +62,7 @@ class GLMLoss:
             X, self.y, self.weights = X[used], self.y[..., used], self.weights[used]
 
         with np.errstate(divide="ignore", invalid="ignore"):
-            level = family.link(np.sum(self.y * self.weights, axis=-1) / self.weights.sum())
+            level = family.link((self.y * self.weights).sum(axis=-1) / self.weights.sum())
         if fit_intercept and not np.isfinite(level).all():
             raise ValueError(
                 "The best intercept is infinite: the counts are all zero, or a class is empty."
@@ -71,7 +71,7 @@ class GLMLoss:
         self.Z, self.R, self.to_coef, self.to_intercept = whiten(
             X, self.weights, self.penalty, fit_intercept
         )
-        self.stiffness = np.kron(np.eye(level.size), self.R.T @ self.R)  # the penalty's Hessian
+        self.stiffness = _for_each(level.size, self.R.T @ self.R)  # the penalty's Hessian
         theta = np.zeros((*level.shape, self.Z.shape[1]))
         if fit_intercept:
             theta[..., 0] = level / self.Z[0, 0]
@@ -96,14 +96,14 @@ class GLMLoss:
         """Solve (ZᵀWZ + the penalty's Hessian) step = -gradient, and say if it is singular."""
         H = self.family.information(self.Z, state.eta, self.weights) + self.stiffness
         g = self.gradient(state)
-        factor, step, failed = dposv(H, -g.ravel())  # by Cholesky's factorization
-        if not failed and dpocon(factor, np.abs(H).sum(axis=0).max())[0] > 1e-8:  # 1 / condition
+        factor, step, failed = dposv(H.T, -g.ravel(), lower=True)  # Cholesky's; H is symmetric
+        if not failed and dpocon(factor, dlange("1", H.T), "L")[0] > 1e-8:  # 1 / condition
             return step.reshape(g.shape), False
         # Start again along the axes of H, where large slopes and curvatures cannot swamp small.
         m, p = np.atleast_2d(g).shape
         V = np.linalg.eigh(np.trace(H.reshape(m, p, m, p), axis1=0, axis2=2))[1]
         Z, R = self.Z @ V, self.R @ V
-        H = self.family.information(Z, state.eta, self.weights) + np.kron(np.eye(m), R.T @ R)
+        H = self.family.information(Z, state.eta, self.weights) + _for_each(m, R.T @ R)
         step = newton_direction(H, self._gradient(state, Z, R).ravel()).reshape(g.shape) @ V.T
         units = np.sqrt(np.abs(H.diagonal()))
         return step, not units.all() or _evenness(H / units / units[:, None]) < 1e-13
@@ -131,6 +131,11 @@ def check_size(coefficients: int) -> None:
         raise ValueError(
             f"The model has {coefficients} coefficients, and the limit is {MOST_PARAMETERS}."
         )
+
+
+def _for_each(m: int, block: Floats) -> Floats:
+    """The matrix with m copies of a square block down its diagonal."""
+    return (np.eye(m)[:, None, :, None] * block[:, None]).reshape(m * len(block), m * len(block))
 
 
 def _evenness(H: Floats) -> float:

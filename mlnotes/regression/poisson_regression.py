@@ -1,5 +1,6 @@
 """Regression for counts, in which each feature multiplies the mean."""
 
+from collections import deque
 from typing import Any, Self
 
 import numpy as np
@@ -41,8 +42,9 @@ class PoissonRegressor(LinearPredictor):
         weights = check_weights(sample_weight, len(X))
         penalty = check_number(self.alpha, "alpha", at_least=0) * weights.sum()
         model = GLMLoss(X, y, Poisson(), weights, penalty, self.fit_intercept)
-        for step, state in enumerate(irls(model, check_count(self.max_iter, "max_iter"))):
-            self.n_iter_, self.coef_, self.intercept_ = step, state.coef, float(state.intercept)
+        steps = irls(model, check_count(self.max_iter, "max_iter"))
+        self.n_iter_, state = deque(enumerate(steps), maxlen=1).pop()
+        self.coef_, self.intercept_ = state.coef, float(state.intercept)
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
