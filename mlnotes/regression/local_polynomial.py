@@ -52,18 +52,20 @@ class Window:
         # A radius of zero then leaves the points tied with the query inside, and the rest outside.
         h = np.maximum(h, np.finfo(float).tiny)
         limit = REACH[self.kernel] * h
-        u = np.clip(x - at[:, None], -limit, limit) / h
+        u = x - at[:, None]
+        np.minimum(np.maximum(u, -limit, out=u), limit, out=u)
+        u /= h
         distance = np.abs(u)
         if self.kernel == "gaussian":
             return u, np.exp(-0.5 * (u / 0.4) ** 2) * (distance < 3.99)
-        inside = distance <= 1 + 1e-9
+        rim = 1 + 1e-9
         if self.kernel == "uniform":
-            return u, inside.astype(float)
-        root = 1 - distance * distance * distance
+            return u, (distance <= rim).astype(float)
+        root = 1 - u * u * distance
         root[root < 1e-9] = 0  # so that rounding cannot split points tied at the rim
         weights = root * root * root
-        on_the_rim = ~weights.any(axis=1)  # all the neighbours are equally far away
-        weights[on_the_rim] = inside[on_the_rim]
+        if not (totals := weights.sum(axis=1)).all():  # all the neighbours are equally far away
+            weights[totals == 0] = distance[totals == 0] <= rim
         return u, weights
 
     def check_queries(self, x: Floats, at: ArrayLike | None) -> Floats:
@@ -98,24 +100,28 @@ def local_shares(u: Floats, weights: Floats, degree: int) -> Floats:
     a = weights / weights.sum(axis=1, keepdims=True)
 
     def inner(f: Floats, g: Floats) -> Floats:
-        return np.einsum("ij,ij,ij->i", a, f, g)[:, None]
+        return np.vecdot(a * f, g)[:, None]
 
     # Measuring from ū keeps the digits of points that are bunched far from the query.
-    u_bar = np.einsum("ij,ij->i", a, u)[:, None]
+    u_bar = np.vecdot(a, u)[:, None]
     centred = u - u_bar
     # Each orthonormal polynomial is kept as its values at the points, and its value at 0.
-    basis = [(np.ones_like(u), np.ones((len(u), 1)))]
+    p = p_at_0 = np.ones(1)  # the constant, which comes before those in the list
+    basis: list[tuple[Floats, Floats]] = []
     for _ in range(degree):
-        p, p_at_0 = centred * basis[-1][0], -u_bar * basis[-1][1]
+        p, p_at_0 = centred * p, -u_bar * p_at_0
         before = inner(p, p) + u_bar**2
+        mean = np.vecdot(a, p)[:, None]  # the overlap with the constant
+        p, p_at_0 = p - mean, p_at_0 - mean
         for q, q_at_0 in basis:
             overlap = inner(p, q)
             p, p_at_0 = p - overlap * q, p_at_0 - overlap * q_at_0
         after = inner(p, p)
         # If nothing is left, there are too few distinct points for this degree.
         length = np.sqrt(np.where(after > 1e-16 * before, after, np.inf))
-        basis.append((p / length, p_at_0 / length))
-    return a * sum(p * p_at_0 for p, p_at_0 in basis)
+        p, p_at_0 = p / length, p_at_0 / length
+        basis.append((p, p_at_0))
+    return a * sum((p * p_at_0 for p, p_at_0 in basis), start=1.0)
 
 
 def smoother_matrix(
@@ -146,12 +152,11 @@ def local_fit(
     x: Floats, y: Floats, trust: Floats, at: Floats, window: Window, degree: int
 ) -> Floats:
     """The fit at each query, with every point's weight multiplied by its `trust`."""
-    order = np.argsort(x)
-    x, y, trust = x[order], y[order], trust[order]
+    x, y, trust = np.array([x, y, trust]).take(np.argsort(x), axis=1)
     at, places = np.unique(at, return_inverse=True)
     h = window.radii(x, at)
-    reach = REACH[window.kernel] * h
-    first, last = np.searchsorted(x, at - reach), np.searchsorted(x, at + reach, side="right")
+    first = np.searchsorted(x, at - REACH[window.kernel] * h)
+    last = np.searchsorted(x, at + REACH[window.kernel] * h, side="right")
     if np.sum(last - first) > MAX_WEIGHTS:
         raise ValueError(
             f"The windows hold more than {MAX_WEIGHTS:,} points in all. Narrow them, "
@@ -166,8 +171,9 @@ def local_fit(
         near = slice(first[rows].min(), last[rows].max())
         u, weights = window.weigh(x[near], at[rows], h[rows])
         trusted = weights * trust[near]
-        abandoned[rows] = ~trusted.any(axis=1)
-        trusted[abandoned[rows]] = weights[abandoned[rows]]
+        abandoned[rows] = empty = trusted.sum(axis=1) == 0
+        if empty.any():
+            trusted[empty] = weights[empty]
         fit[rows] = local_shares(u, trusted, degree) @ y[near]
 
     # One wild point can cost a whole window its trust. Draw that window afresh among the trusted

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
 from mlnotes.core import EPSILON, Floats, check_count, check_same_order
 from mlnotes.regression.local_polynomial import Window, check_values, local_fit
@@ -46,8 +47,9 @@ def lowess(
 
     `frac`, `kernel` and `radius` are those of `Window`. The local polynomial has `degree` 0, 1 or
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
-    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. They
-    are refused if half of the responses are equal and they distrust more than a few others.
+    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. If
+    half of the responses are equal, the steps are refused where they drag the curve away from the
+    rest. More than a few outliers on one side of a flat line look like that too.
 
     The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
     the data.
@@ -67,15 +69,33 @@ def lowess(
     level = np.median(responses)  # a large offset would cost digits
     centred = responses - level
     trust = next(islice(robustness_weights(points, centred, window, degree), steps, None))
-    if np.sum(trust < 0.99) > max(2, len(trust) / 50):
-        _check_noise(responses)
+    if np.count_nonzero(trust < 0.99) > max(2, len(trust) / 50):
+        value, count = _commonest(responses)
+        if 2 * count >= len(trust) and _drags(points, responses - value, trust, window, degree):
+            raise ValueError(
+                f"At least half of the responses equal {value:g}, and robustness steps take the "
+                "others for outliers. Set robust_steps=0."
+            )
     return level + local_fit(points, centred, trust, queries, window, degree)
 
 
-def _check_noise(y: Floats) -> None:
+def _commonest(y: Floats) -> tuple[float, int]:
     values, counts = np.unique(y, return_counts=True)
-    if 2 * counts.max() >= len(y):
-        raise ValueError(
-            f"At least half of the responses equal {values[counts.argmax()]:g}, so robustness "
-            "steps could take the others for outliers. Set robust_steps=0."
-        )
+    return values[counts.argmax()], counts.max()
+
+
+def _drags(x: Floats, y: Floats, trust: Floats, window: Window, degree: int) -> bool:
+    """Whether the trust moves the curve far, to a worse fit whose residuals lean to one side.
+
+    The responses are measured from their commonest value.
+    """
+    plain, robust = (local_fit(x, y, t, x, window, degree) for t in (np.ones(len(x)), trust))
+    residuals = y - robust
+    if np.abs(robust - plain).max() <= np.ptp(plain) / 10 or length(residuals) <= length(y - plain):
+        return False
+    if not y.min() < 0 < y.max():  # as with counts, whose noise cannot be symmetric
+        return True
+    # With random signs, the running total spans 2.5 times the residuals' length once in twenty.
+    totals = np.bincount(np.unique(x, return_inverse=True)[1], residuals).cumsum()
+    lean = max(totals.max(), 0) - min(totals.min(), 0)
+    return bool(lean > min(2.5 * length(residuals), np.abs(residuals).sum() / 2))
