@@ -76,6 +76,10 @@ class DecisionTreeClassifier(ClassifierMixin, BaseEstimator):
         X, self.classes_, labels = labelled(self, encode(X, categories), y)
         count_classes(self.classes_)
 
+        # A node with no more entropy than the price of a leaf would be pruned back to itself,
+        # so it need not be split, unless another rule looks at what lies below it first.
+        price = alpha if self.pruning is None and self.max_leaf_nodes is None else 0
+
         def gains_enough(table: Ints) -> bool:
             return bool(table.sum() / len(labels) * split_gain(table) >= least * (1 - 1e-12))
 
@@ -87,6 +91,7 @@ class DecisionTreeClassifier(ClassifierMixin, BaseEstimator):
             max_depth=_limit(self.max_depth, "max_depth"),
             max_leaves=_limit(self.max_leaf_nodes, "max_leaf_nodes"),
             smallest=check_count(self.min_samples_leaf, "min_samples_leaf", at_least=1),
+            negligible=price * len(labels),
         )
         tree = Tree.from_splits(np.bincount(labels), splits)
         if self.pruning == "chi-square":

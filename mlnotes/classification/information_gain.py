@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import xlogy
 
 from mlnotes.core import Floats, Ints, check_floats
+from mlnotes.regression.blocks import blocks
 
 __all__ = ["split_gain", "threshold_bits"]
 
@@ -50,7 +51,7 @@ def threshold_bits(labels: Ints, counts: Ints, f: Floats) -> Floats:
     d, n = labels.shape
     bits = np.empty((d, n - 1))
     bits[:] = f[1:n] + f[n - 1 : 0 : -1]
-    for k in counts.nonzero()[0]:
+    for k in counts.nonzero()[0].tolist():
         left = (labels[:, :-1] == k).cumsum(axis=1)
         f_k = f[: counts[k] + 1]
         bits -= (f_k + f_k[::-1]).take(left)  # f(left) + f(right)
@@ -65,42 +66,59 @@ class Split(NamedTuple):
     bits: float  # left in the children
 
 
+class Examples(NamedTuple):
+    """What every node of a growing tree looks things up in."""
+
+    X: Floats  # (n, d), stored by rows
+    labels: Ints
+    categorical: Sequence[int]
+    has_ties: list[bool]  # for each feature
+    f: Floats  # f[c] is c log₂ c
+
+
 def best_split(
-    values: Floats,
-    labels: Ints,
-    counts: Ints,
-    f: Floats,
-    categorical: Sequence[int],
-    smallest: int,
-    widest: float,
+    data: Examples, order: NDArray[np.integer], counts: Ints, smallest: int, widest: float
 ) -> Split | None:
     """The split of greatest gain that gives every child `smallest` cases, if there is one.
 
-    Each row of `values` is one feature, sorted. Ties go to the first feature and lowest threshold.
-    A categorical split may have at most `widest` children.
+    Row j of `order` lists the node's cases, sorted by feature j. Ties go to the first feature and
+    lowest threshold. A categorical split may have at most `widest` children.
     """
-    n, K = labels.shape[1], len(counts)
-    tied = values[:, 1:] == values[:, :-1]
-    bits = threshold_bits(labels, counts, f)
-    bits[tied] = np.inf  # no threshold falls between equal values
-    if smallest > 1:
-        bits[:, : smallest - 1] = bits[:, 1 - smallest :] = np.inf
+    X, labels, categorical, has_ties, f = data
+    (d, n), K = order.shape, len(counts)
+    best, tie = None, TIE * f.item(n)
+    for some in blocks(d, n):
+        cases, features = order[some].astype(np.intp), range(d)[some]
+        classes = labels.take(cases)
+        bits = threshold_bits(classes, counts, f)
+        if any(has_ties[some]):
+            values = X.take(cases * d + np.arange(d)[some, None])
+            bits[values[:, 1:] == values[:, :-1]] = np.inf  # no threshold parts equal values
+        if smallest > 1:
+            bits[:, : smallest - 1] = bits[:, 1 - smallest :] = np.inf
 
-    by_category = {}
-    for j in categorical:
-        answers, child = np.unique(values[j], return_inverse=True)
-        table = np.bincount(child * K + labels[j], minlength=len(answers) * K).reshape(-1, K)
-        allowed = 1 < len(table) <= widest and table.sum(axis=1).min() >= smallest
-        bits[j] = remaining = label_bits(table).sum() if allowed else np.inf
-        by_category[j] = Split(j, math.nan, answers.astype(np.intp), table, remaining)
+        by_category = {}
+        for j in [features.index(j) for j in categorical if j in features]:
+            answers, child = np.unique(X[cases[j], features[j]], return_inverse=True)
+            table = np.bincount(child * K + classes[j], minlength=len(answers) * K).reshape(-1, K)
+            allowed = 1 < len(table) <= widest and table.sum(axis=1).min() >= smallest
+            bits[j] = remaining = label_bits(table).sum() if allowed else np.inf
+            by_category[j] = Split(features[j], math.nan, answers.astype(np.intp), table, remaining)
 
-    if (fewest := bits.min()) == np.inf:
-        return None
-    j, i = divmod(int((bits <= fewest + TIE * f[n]).argmax()), n - 1)
-    if j in by_category:
-        return by_category[j]
-    below, above = values[j, i : i + 2].tolist()
+        fewest = bits.item(bits.argmin())
+        if fewest >= (best.bits - tie if best else math.inf):
+            continue
+        j, i = divmod(int((bits <= fewest + tie).argmax()), n - 1)
+        if j in by_category:
+            best = by_category[j]
+        else:
+            left, feature = np.bincount(classes[j, : i + 1], minlength=K), features[j]
+            threshold = _between(X.item(cases[j, i], feature), X.item(cases[j, i + 1], feature))
+            table = np.array([left, counts - left])
+            best = Split(feature, threshold, np.arange(2), table, bits.item(j, i))
+    return best
+
+
+def _between(below: float, above: float) -> float:
     middle = below / 2 + above / 2  # between neighbouring floats this can round up to `above`
-    left = np.bincount(labels[j, : i + 1], minlength=K)
-    threshold = middle if middle < above else below
-    return Split(j, threshold, np.arange(2), np.array([left, counts - left]), bits.item(j, i))
+    return middle if middle < above else below

@@ -45,13 +45,13 @@ def cheapest_subtree(tree: Tree, leaf_cost: Floats, split_cost: Floats) -> Tree:
     >>> cheapest_subtree(stump, np.ones(3), np.zeros(3)).counts
     array([[1, 1]])
     """
-    leaf = tree.feature < 0
-    if_split = np.array(split_cost, dtype=float)
+    leaf, parent = (tree.feature < 0).tolist(), tree.parent.tolist()
+    if_leaf, if_split = list(map(float, leaf_cost)), list(map(float, split_cost))
     for node in reversed(range(len(leaf))):  # children before their parents
-        leaf[node] |= leaf_cost[node] <= if_split[node] * (1 + TIE)
+        leaf[node] |= if_leaf[node] <= if_split[node] * (1 + TIE)
         if node > 0:
-            if_split[tree.parent[node]] += leaf_cost[node] if leaf[node] else if_split[node]
-    return tree.collapse(leaf)
+            if_split[parent[node]] += if_leaf[node] if leaf[node] else if_split[node]
+    return tree.collapse(np.array(leaf))
 
 
 def prune_mdl(tree: Tree, d: int) -> Tree:

@@ -47,9 +47,10 @@ class Tree(NamedTuple):
 
     def collapse(self, to_leaf: NDArray[np.bool_]) -> Self:
         """A copy in which the marked nodes are leaves, and their descendants are gone."""
-        kept = np.ones(len(self.parent), dtype=bool)
-        for node, parent in enumerate(self.parent[1:].tolist(), start=1):
-            kept[node] = kept[parent] and not to_leaf[parent]
+        stays, is_leaf = [True], to_leaf.tolist()
+        for above in self.parent[1:].tolist():
+            stays.append(stays[above] and not is_leaf[above])
+        kept = np.array(stays)
         parent = np.where(self.parent < 0, -1, kept.cumsum()[self.parent] - 1)
         feature = np.where(to_leaf, -1, self.feature)
         threshold = np.where(to_leaf, np.nan, self.threshold)
@@ -66,14 +67,19 @@ class Tree(NamedTuple):
         leads_to = nodes.repeat(spare + 1)
         leads_to[first_slot[self.parent[1:]] + self.answer[1:]] = nodes[1:]
         by_category = (self.feature >= 0) & np.isnan(self.threshold)
+        has_categories, cells = by_category.any(), X.ravel()
 
         rows, at, stops = np.arange(len(X)), np.zeros(len(X), np.intp), np.zeros(len(X), np.intp)
-        while len(rows):  # all the rows that are still moving go down one level
-            x = X[rows, self.feature[at]]
-            answers = x > self.threshold[at]
-            if by_category.any():
-                answers = np.where(by_category[at], np.minimum(x, spare[at]), answers).astype(int)
-            stops[rows] = onward = leads_to[first_slot[at] + answers]
-            moved = onward != at
-            rows, at = rows[moved], onward[moved]
+        while len(rows):
+            starts = rows * X.shape[1]
+            for _ in range(4):  # levels to go down before setting aside the rows that have stopped
+                x = cells[starts + self.feature[at]]
+                answers = x > self.threshold[at]
+                if has_categories:
+                    codes = np.minimum(x, spare[at])
+                    answers = np.where(by_category[at], codes, answers).astype(int)
+                before, at = at, leads_to[first_slot[at] + answers]
+            stops[rows] = at
+            (moving,) = (at != before).nonzero()
+            rows, at = rows[moving], at[moving]
         return stops

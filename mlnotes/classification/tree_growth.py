@@ -5,9 +5,11 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlnotes.classification.information_gain import Split, best_split, n_log_n
+from mlnotes.classification.information_gain import Examples, Split, best_split, n_log_n
 from mlnotes.core import Floats, Ints
+from mlnotes.regression.blocks import blocks
 
 __all__ = ["grow_tree"]
 
@@ -21,6 +23,7 @@ def grow_tree(
     max_depth: float = math.inf,
     max_leaves: float = math.inf,
     smallest: int = 1,
+    negligible: float = 0,
 ) -> Iterator[tuple[int, Split]]:
     """Keep splitting the leaf whose best split saves the most bits. Yield its number and the split.
 
@@ -29,28 +32,29 @@ def grow_tree(
     `worthwhile` refuses its table of counts.
 
     X and `labels` must be arrays, of finite floats and of integers: `DecisionTreeClassifier` checks
-    and converts them. `smallest` is the fewest cases that a leaf may hold.
+    and converts them. `smallest` is the fewest cases that a leaf may hold. A leaf whose labels
+    take no more than `negligible` bits is left alone.
 
     >>> X, labels = np.array([[1.0], [2.0], [4.0]]), np.array([0, 0, 1])
     >>> [(node, split.threshold) for node, split in grow_tree(X, labels)]
     [(0, 3.0)]
     """
-    n, d = X.shape
-    columns, offsets = np.ascontiguousarray(X.T), n * np.arange(d)[:, None]
-    f = n_log_n(np.arange(n + 1))
-    answer_of = np.empty(n, dtype=np.intp)
+    n = len(X)
+    f, (root_order, has_ties) = n_log_n(np.arange(n + 1)), _sort(X)
+    data = Examples(np.ascontiguousarray(X), labels, categorical, has_ties, f)
+    node_of = np.zeros(n, dtype=np.intp)
     nodes = leaves = 1
-    waiting: list[tuple[float, int, int, Ints, Split]] = []
+    waiting: list[tuple[float, int, int, NDArray, Split]] = []
 
-    def consider(node: int, depth: int, order: Ints, counts: Ints) -> None:
-        values, room = columns.take(order + offsets), max_leaves - leaves + 1
-        split = best_split(values, labels.take(order), counts, f, categorical, smallest, room)
-        if split and (worthwhile is None or worthwhile(split.table)):
-            before = f.item(order.shape[1]) - sum(f.take(counts).tolist())
-            heapq.heappush(waiting, (split.bits - before, node, depth, order, split))
+    def consider(node: int, depth: int, order: NDArray, counts: Ints) -> None:
+        before = f.item(order.shape[1]) - sum(map(f.item, counts.tolist()))
+        if before > negligible:
+            split = best_split(data, order, counts, smallest, max_leaves - leaves + 1)
+            if split and (worthwhile is None or worthwhile(split.table)):
+                heapq.heappush(waiting, (split.bits - before, node, depth, order, split))
 
-    if np.ptp(labels) > 0 and max_depth > 0:
-        consider(0, 0, columns.argsort(axis=1), np.bincount(labels))  # the only sort of X
+    if max_depth > 0:
+        consider(0, 0, root_order, np.bincount(labels))
     while waiting and leaves < max_leaves:
         _, node, depth, order, split = heapq.heappop(waiting)
         if leaves + len(split.table) - 1 > max_leaves:  # it no longer fits: look for a narrower one
@@ -58,11 +62,37 @@ def grow_tree(
             continue
         yield node, split
         leaves += len(split.table) - 1
-        x = columns[split.feature].take(order[0])
-        answer_of[order[0]] = x if math.isnan(split.threshold) else x > split.threshold
-        answers = answer_of.take(order).ravel()
-        for answer, counts in zip(split.answers.tolist(), split.table, strict=True):
-            if np.count_nonzero(counts) > 1 and depth + 1 < max_depth:
-                # Picking cases out of a sorted row leaves them sorted.
-                consider(nodes, depth + 1, order.compress(answers == answer).reshape(d, -1), counts)
-            nodes += 1
+        # By the split's own feature, the cases are in the order of the children already.
+        places, start = {}, 0
+        for child, counts in enumerate(split.table.tolist()):
+            stop = start + sum(counts)
+            if max(counts) < stop - start and depth + 1 < max_depth:
+                places[nodes + child] = slice(start, stop)
+                node_of.put(order[split.feature, start:stop], nodes + child)
+            start = stop
+        if places:
+            _regroup(order, node_of, places)
+        for child, place in places.items():
+            consider(child, depth + 1, order[:, place], split.table[child - nodes])
+        nodes += len(split.table)
+
+
+def _sort(X: Floats) -> tuple[NDArray, list[bool]]:
+    """The only sort of X: the order of the cases by each feature, and whether any of them tie."""
+    n, d = X.shape
+    order, has_ties = np.empty((d, n), dtype=np.min_scalar_type(n)), []
+    for some in blocks(d, n):
+        columns = X.T[some].copy()
+        order[some] = columns.argsort()
+        columns.sort()
+        has_ties += (columns[:, 1:] == columns[:, :-1]).any(axis=1).tolist()
+    return order, has_ties
+
+
+def _regroup(order: NDArray, node_of: Ints, places: dict[int, slice]) -> None:
+    """Move each node's cases to its place in every row. Picking them out leaves them sorted."""
+    for some in blocks(*order.shape):
+        cases = order[some].flatten()
+        nodes = node_of.take(cases)
+        for node, place in places.items():
+            order[some, place] = cases.compress(nodes == node).reshape(-1, place.stop - place.start)

@@ -309,3 +309,13 @@ def test_is_a_scikit_learn_estimator():
     check_estimator(DecisionTreeClassifier(), on_skip=None)
     X, y = noisy(3)
     assert make_pipeline(StandardScaler(), DecisionTreeClassifier()).fit(X, y).score(X, y) == 1
+
+
+def test_taking_the_features_one_at_a_time_grows_the_same_tree(monkeypatch):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(150, 5)), rng.integers(3, size=150)
+    X[:, 1], X[:, 2], X[:, 4] = X[:, 1].round(), X[:, 0], rng.integers(4, size=150)
+    model = DecisionTreeClassifier(categorical_features=[4])
+    whole = model.fit(X, y).rules()
+    monkeypatch.setattr("mlnotes.regression.blocks.CELLS_AT_ONCE", 1)
+    assert model.fit(X, y).rules() == whole
