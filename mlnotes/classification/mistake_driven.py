@@ -30,10 +30,10 @@ def perceptron_rule(X: ArrayLike, y: ArrayLike, cushion: float = 0) -> Iterator[
     array([ 1., -1.])
     """
     X, y = _checked(X, y)
-    if np.any(np.abs(y) != 1):
+    if (np.abs(y) != 1).any():
         raise ValueError("Each label in y must be -1 or +1.")
     n, d = X.shape
-    signed = y[:, None] * X
+    signed = y[:, None] * X if y.min() < 0 else X  # no copy if no sign changes
     w = np.zeros(d)
 
     def margins(rows: slice) -> Floats:
@@ -53,24 +53,27 @@ def multiclass_rule(X: ArrayLike, y: ArrayLike, cushion: float = 0) -> Iterator[
     array([0, 1, 2])
     """
     X, y = _checked(X, y)
-    classes, labels = np.unique(y, return_inverse=True)
+    classes = np.unique(y)
     (n, d), K = X.shape, count_classes(classes)
     if K < 2 or np.any(classes != np.arange(K)):
         raise ValueError("y must hold each of the labels 0 to K - 1, for some K of 2 or more.")
-    own = labels[:, None] == np.arange(K)
-    barred = np.where(own, -np.inf, 0)  # a class is not its own rival
+    labels = y.astype(np.intp)
+    own = labels == np.arange(K)[:, None]
     W = np.zeros((K, d))
 
     def margins(rows: slice) -> Floats:
-        scores = X[rows] @ W.T
-        return scores[own[rows]] - (scores + barred[rows]).max(axis=1)
+        scores, is_own = W.dot(X[rows].T), own[:, rows]
+        mine = scores.T[is_own.T]
+        scores[is_own] = -np.inf  # a class is not its own rival
+        return mine - np.maximum.reduce(scores)
 
     yield PerceptronState(W, 0)
     for visit in _mistakes(margins, n, cushion):
-        i, W = visit % n, W.copy()
-        rival = (W @ X[i] + barred[i]).argmax()
-        W[labels[i]] += X[i]
-        W[rival] -= X[i]
+        x, k, W = X[visit % n], labels.item(visit % n), W.copy()
+        scores = W.dot(x)
+        scores[k] = -np.inf
+        W[k] += x
+        W[scores.argmax()] -= x
         yield PerceptronState(W, visit + 1)
 
 
@@ -81,8 +84,8 @@ def _mistakes(margins: Callable[[slice], Floats], n: int, cushion: float) -> Ite
     while streak < n:
         start = visit % n
         wrong = margins(slice(start, start + BLOCK + 2 * streak)) <= least
-        first = int(wrong.argmax())
-        if wrong[first]:
+        first = wrong.tobytes().find(True)  # several times as quick as argmax
+        if first >= 0:
             yield visit + first
             visit, streak = visit + first + 1, 0
         else:

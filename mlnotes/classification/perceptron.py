@@ -12,6 +12,7 @@ from mlnotes.classification.linear_classifier import LinearClassifier, winners
 from mlnotes.classification.mistake_driven import PerceptronState, multiclass_rule, perceptron_rule
 from mlnotes.classification.preparation import Units, count_classes, labelled
 from mlnotes.core import Floats, Seed, check_count
+from mlnotes.regression.blocks import blocks
 
 __all__ = ["Perceptron"]
 
@@ -57,19 +58,25 @@ class Perceptron(LinearClassifier):
         X, self.classes_, labels = labelled(self, X, y)
         n, d = X.shape
         units = Units.standard(X, self.fit_intercept) if self.standardize else Units()
-        Z = np.column_stack([units.measure(X), np.full(n, float(self.fit_intercept))])
-        if self.shuffle:
-            order = np.random.default_rng(self.random_state).permutation(n)
-            Z, labels = Z.take(order, axis=0), labels[order]
+        order = np.random.default_rng(self.random_state).permutation(n) if self.shuffle else None
+        Z = np.empty((n, d + 1))  # the only copy of X
+        Z[:, d] = self.fit_intercept
+        for rows in blocks(n, d):
+            part = X[rows] if order is None else X.take(order[rows], axis=0)
+            Z[rows, :d] = units.measure(part) if self.standardize else part
+        labels = labels if order is None else labels[order]
 
         cushion = CUSHION if self.standardize else 0
-        if count_classes(self.classes_) == 2:
-            states = perceptron_rule(Z, 2 * labels - 1, cushion)
+        if two := count_classes(self.classes_) == 2:
+            # The rule only ever uses y x, so turning the negative rows round spares it a copy.
+            signs = 2.0 * labels - 1
+            Z *= signs[:, None]
+            states = perceptron_rule(Z, np.broadcast_to(1.0, n), cushion)
         else:
             states = multiclass_rule(Z, labels, cushion)
 
         def errors(w: Floats) -> int:
-            return int(np.count_nonzero(winners(Z @ w.T) != labels))
+            return int(np.count_nonzero(winners(signs * Z.dot(w) if two else Z @ w.T) != labels))
 
         W = np.atleast_2d(self._drain(states, errors, n))
         self.coef_, self.intercept_ = units.restore(W[:, :d], W[:, d])
@@ -90,7 +97,7 @@ class Perceptron(LinearClassifier):
         patience = check_count(self.patience, "patience", at_least=1)
         w = pocket = next(states).w
         fewest, found_at, passes, mistakes = n + 1, 0, 1, 0
-        total, terms = np.zeros_like(w), 0  # of this pass's weights
+        total, terms = np.zeros(w.shape), 0  # of this pass's weights
         for state in states:
             if state.seen > passes * n:  # so w is how the last pass ended
                 # The rows keep their order, so one bad label near the end can spoil every such w.
@@ -100,7 +107,7 @@ class Perceptron(LinearClassifier):
                 if passes == max_iter or mistakes - found_at >= patience:
                     self.converged_, self.n_iter_, self.n_mistakes_ = False, passes, mistakes
                     return pocket
-                passes, total, terms = passes + 1, np.zeros_like(w), 0
+                passes, total, terms = passes + 1, np.zeros(w.shape), 0
             w, mistakes, terms = state.w, mistakes + 1, terms + 1
             total += w
         self.converged_, self.n_iter_, self.n_mistakes_ = True, passes, mistakes

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator
 
 from mlnotes.core import Floats, Ints, centre
 from mlnotes.core.estimator_input import validate_labelled
+from mlnotes.regression.blocks import blocks
 
 ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
 LARGEST = 1e100  # beyond this, or below its reciprocal, a product of two values may overflow
@@ -40,17 +41,23 @@ class Units(NamedTuple):
 
     @classmethod
     def standard(cls, X: Floats, centred: bool = True) -> Self:
-        columns = np.asfortranarray(X)  # in which NumPy goes down a column far faster
-        origin, deviations = centre(columns) if centred else (np.zeros(X.shape[1]), columns)
-        reach = np.maximum(deviations.max(axis=0), -deviations.min(axis=0))
+        n, d = X.shape
+        origin, reach, squares = np.zeros((3, d))
+        for some in blocks(d, n):
+            columns = np.asfortranarray(X[:, some])  # in which NumPy goes down a column far faster
+            if centred:
+                origin[some], columns = centre(columns)
+            reach[some] = np.abs(columns).max(axis=0)
+            squares[some] = np.vecdot(columns.T, columns.T)
         varies = reach > ROUNDING * np.abs(origin)
         if np.any(reach[varies] < 1 / LARGEST):
             raise ValueError(f"A column of X varies by less than {1 / LARGEST:g}. Rescale it.")
-        variances = np.einsum("ij,ij->j", deviations, deviations) / len(X)
-        return cls(origin, np.where(varies, np.sqrt(variances), np.inf))
+        return cls(origin, np.where(varies, np.sqrt(squares / n), np.inf))
 
     def measure(self, X: Floats) -> Floats:
-        return (X - self.origin) / self.unit
+        Z = X - self.origin
+        Z /= self.unit
+        return Z
 
     def restore(self, W: Floats, b: Floats) -> tuple[Floats, Floats]:
         """Weights (K, d) and biases that act on X as `W` and `b` do on `measure(X)`."""
