@@ -26,7 +26,7 @@ def backward_pass(network: Network, a: list[Floats], delta: Floats) -> list[Floa
     slope = ACTIVATIONS[network.activation].slope
     deltas = [delta]
     for layer in range(len(a) - 1, 0, -1):
-        delta = (delta @ network.weights[layer]) * slope(a[layer])
+        delta = np.dot(delta, network.weights[layer]) * slope(a[layer])
         deltas.append(delta)
     return deltas[::-1]
 
@@ -41,10 +41,11 @@ def backpropagate(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0
     X, Y = check_examples(network, X, Y)
     n, alpha = len(X), check_number(alpha, "alpha", at_least=0)
     a, z = forward_pass(network, X)
-    deltas = backward_pass(network, a, output_probabilities(z) - Y)
+    # Every δ is linear in the last one, so dividing that by n turns each sum into a mean.
+    deltas = backward_pass(network, a, (output_probabilities(z) - Y) / n)
     dW = [
-        (delta.T @ inputs + np.multiply(alpha, W)) / n
+        delta.T @ inputs + np.multiply(alpha / n, W)
         for delta, inputs, W in zip(deltas, a, network.weights, strict=True)
     ]
-    db = [delta.sum(axis=0) / n for delta in deltas]
+    db = [np.ones(n) @ delta for delta in deltas]
     return Network(dW, db, network.activation)

@@ -4,10 +4,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.lapack import dpotrf
 
 from mlnotes.classification.discretization import entropy_cuts
 from mlnotes.classification.preparation import ROUNDING, Units
 from mlnotes.core import Floats, Ints
+from mlnotes.regression.blocks import blocks
 
 FAINT = 0.1  # standard deviations: descent stalls before it can tell values this close apart
 
@@ -15,43 +17,55 @@ FAINT = 0.1  # standard deviations: descent stalls before it can tell values thi
 class Compression(NamedTuple):
     """For columns in which the extreme values dwarf the rest: x becomes asinh((x - m) / s).
 
-    That keeps the order. It is nearly linear among the usual values, and logarithmic beyond.
+    That keeps the order. It is nearly linear among the usual values, and logarithmic beyond, where
+    it blurs detail. So a column with over a tenth of its values far out is also kept as it was.
     """
 
     columns: Ints
     median: Floats  # m
-    spread: Floats  # s: the median distance from m, among the values that differ from it
+    spread: Floats  # s: five times the median distance from m, among the values that differ from it
+    repeated: Ints  # the columns that `apply` also appends unchanged
 
     @classmethod
     def needed_for(cls, X: Floats) -> Self:
         n, d = X.shape
-        rows = np.array(X.T, order="C")
-        rows.sort()
-        median = rows[:, n // 2].copy()
-        distances = np.abs(rows - median[:, None], out=rows)
-        distances.sort()
-        ties = np.count_nonzero(distances <= ROUNDING * np.abs(median)[:, None], axis=1)
-        spread = distances[range(d), (ties + n - 1) // 2]
-        columns = np.flatnonzero((ties < n) & (spread < FAINT * X.std(axis=0)))
-        return cls(columns, median[columns], spread[columns])
+        median, usual, far, sd = np.empty((4, d))
+        for some in blocks(d, n):
+            rows = X.T[some].copy()
+            rows.sort()
+            median[some], sd[some] = rows[:, n // 2], rows.std(axis=1)
+            distances = np.abs(rows - median[some, None], out=rows)
+            distances.sort()
+            ties = np.count_nonzero(distances <= ROUNDING * np.abs(median[some, None]), axis=1)
+            middle = distances[np.arange(len(rows)), (ties + n - 1) // 2]
+            usual[some], far[some] = np.where(ties < n, middle, np.inf), distances[:, -1 - n // 10]
+        columns = np.flatnonzero(usual < FAINT * sd)
+        return cls(columns, median[columns], 5 * usual[columns], columns[(far > sd)[columns]])
 
     def apply(self, X: Floats) -> Floats:
         if not self.columns.size:
             return X
-        compressed = X.copy()
+        compressed = np.hstack([X, X[:, self.repeated]])
         compressed[:, self.columns] = np.arcsinh((X[:, self.columns] - self.median) / self.spread)
         return compressed
 
 
-def faint_signals(Z: Floats, labels: Ints, units: Units) -> tuple[Floats, Floats]:
-    """Directions in which standardized features hardly vary, but which tell the classes apart.
+def faint_signals(X: Floats, labels: Ints, units: Units) -> tuple[Floats, Floats]:
+    """Directions in which standardized features Z hardly vary, but which tell the classes apart.
 
     It returns them as orthonormal columns, with the standard deviation of Z along each.
     """
-    n, d = Z.shape
+    n, d = X.shape
     if n <= d:  # some direction would then fit any labels
         return np.empty((d, 0)), np.empty(0)
-    variances, V = np.linalg.eigh(Z.T @ Z / n)
+    correlations = np.zeros((d, d))
+    for rows in blocks(n, d, at_least=d):
+        Z = units.measure(X[rows])
+        correlations += Z.T @ Z / n
+    # Cholesky's factorization is quick, and succeeds only if no direction is faint.
+    if not dpotrf(correlations - FAINT**2 * np.eye(d))[1]:
+        return np.empty((d, 0)), np.empty(0)
+    Z, (variances, V) = units.measure(X), np.linalg.eigh(correlations)
     faint = variances < FAINT**2
     V, others = V[:, faint], V[:, ~faint]
     along = Z @ V

@@ -23,6 +23,7 @@ from mlnotes.core.estimator_input import validate_data
 __all__ = ["MLPClassifier"]
 
 WAIT_EPOCHS, WAIT_STEPS = 10, 100  # on small data ten epochs are too few to cross a plateau
+MOST_TO_COPY = 100_000  # values; a larger X is standardized a batch at a time
 
 
 class MLPClassifier(ClassifierMixin, BaseEstimator):
@@ -33,9 +34,10 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
     - It learns on standardized features, whose weights are the ones that `alpha` penalizes.
       `coefs_` and `intercepts_` are in the units of X.
     - A column whose standard deviation is over ten times its usual distance from the median first
-      goes through asinh, which acts like a logarithm far out. That suits outliers and long tails,
-      but blurs detail within a distant cluster. `compression_.columns` lists any such columns, and
-      `coefs_` then acts on `compression_.apply(X)`.
+      goes through asinh, which acts like a logarithm far out. That suits outliers and long tails.
+      If over a tenth of its values are far out, as in a distant cluster, the plain column is kept
+      too. `compression_.columns` lists any such columns, and `coefs_` then acts on
+      `compression_.apply(X)`.
     - If the classes differ along a direction in which the features hardly vary, such as the gap
       between two nearly equal columns, that direction is standardized too.
     - `alpha` is divided by the number of rows, not by the size of a batch.
@@ -75,24 +77,29 @@ class MLPClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         X, self.classes_, labels = labelled(self, X, y)
-        (n, d), K = X.shape, count_classes(self.classes_)
+        K = count_classes(self.classes_)
         Y = labels[:, None] == (np.arange(K) if K > 2 else [1])
-        rng = np.random.default_rng(self.random_state)
+        self.compression_ = Compression.needed_for(X)
+        X = self.compression_.apply(X)
+        (n, d), rng = X.shape, np.random.default_rng(self.random_state)
         sizes = [d, *np.ravel(self.hidden_layer_sizes), Y.shape[1]]
         start = Network.random(sizes, self.activation, rng)
         batch_size = check_count(self.batch_size, "batch_size", at_least=1)
 
-        self.compression_ = Compression.needed_for(X)
-        X = self.compression_.apply(X)
         units = Units.standard(X)
-        Z = units.measure(X)
-        V, spread = faint_signals(Z, labels, units)
+        V, spread = faint_signals(X, labels, units)
 
         def stretch(rows: Floats) -> Floats:
             return rows + rows @ V * (1 / spread - 1) @ V.T if V.size else rows
 
-        Z = stretch(Z)
-        states = train_network(start, Z, Y, self.alpha, self.learning_rate_init, batch_size, rng)
+        def standardize(rows: Floats) -> Floats:
+            return stretch(units.measure(rows))
+
+        options = self.alpha, self.learning_rate_init, batch_size, rng
+        if X.size <= MOST_TO_COPY:
+            states = train_network(start, standardize(X), Y, *options)
+        else:
+            states = train_network(start, X, Y, *options, prepare=standardize)
         baseline = float(entr(np.bincount(labels) / n).sum())  # the least loss without X
         wait = max(WAIT_EPOCHS, math.ceil(WAIT_STEPS / math.ceil(n / batch_size)))
         (weights, biases, _), self.loss_ = self._drain(states, wait, baseline)

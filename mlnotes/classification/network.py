@@ -1,20 +1,20 @@
 """A feedforward network: its parameters, its forward pass and its loss."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 from mlnotes.core import Floats, Seed, check_count, check_floats, check_number, check_same_order
+from mlnotes.regression.blocks import blocks
 
 __all__ = ["Network", "forward_pass", "network_loss", "output_probabilities"]
 
 MOST_WEIGHTS = 10_000_000
 MOST_UNITS = 50_000  # in a layer, since a batch keeps an activation for each row and unit
-ROWS_AT_ONCE = 256  # for the loss, which need not keep every row's activations
 
 
 class Activation(NamedTuple):
@@ -91,7 +91,16 @@ def output_probabilities(z: Floats) -> Floats:
     >>> output_probabilities(np.log([[1.0, 3.0]])).round(9)
     array([[0.25, 0.75]])
     """
-    return expit(z) if z.shape[1] == 1 else softmax(z, axis=1)
+    if z.shape[1] == 1:
+        return expit(z)
+    odds = np.exp(_below_top(z))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _below_top(z: Floats) -> Floats:
+    """The scores less the greatest in their row, so that no exponential overflows."""
+    z = np.asfortranarray(z)  # NumPy is slow along short rows, unless it can do them all at once
+    return z - z.max(axis=1, keepdims=True)
 
 
 def network_loss(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0) -> float:
@@ -104,20 +113,27 @@ def network_loss(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0)
     0.693
     """
     X, Y = check_examples(network, X, Y)
-    total = check_number(alpha, "alpha", at_least=0) / 2
-    total *= sum(np.vdot(W, W) for W in network.weights)
-    for start in range(0, len(X), ROWS_AT_ONCE):
-        rows = slice(start, start + ROWS_AT_ONCE)
-        _, z = forward_pass(network, X[rows])
-        total += _cross_entropy(z, Y[rows])
-    return float(total / len(X))
+    batches = ((X[rows], Y[rows]) for rows in blocks(len(X), widest_layer(network), at_least=64))
+    return loss_over(network, batches, check_number(alpha, "alpha", at_least=0))
+
+
+def widest_layer(network: Network) -> int:
+    return max(len(network.weights[0][0]), *map(len, network.biases))
+
+
+def loss_over(network: Network, batches: Iterable[tuple[Floats, Floats]], alpha: float) -> float:
+    """`network_loss` for checked examples in batches, so as not to keep every row's activations."""
+    total, n = alpha / 2 * sum(np.vdot(W, W) for W in network.weights), 0
+    for X, Y in batches:
+        total, n = total + _cross_entropy(forward_pass(network, X)[1], Y), n + len(X)
+    return float(total / n)
 
 
 def _cross_entropy(z: Floats, Y: Floats) -> float:
     """Summed over the rows. It uses scores, as a probability that rounds to 0 has no logarithm."""
     if z.shape[1] == 1:
-        return float(np.sum(np.logaddexp(0, z) - Y * z))
-    z = z - z.max(axis=1, keepdims=True)
+        return float((np.logaddexp(0, z) - Y * z).sum())
+    z = _below_top(z)
     return float(np.vdot(Y, np.log(np.exp(z).sum(axis=1, keepdims=True)) - z))
 
 
@@ -135,6 +151,7 @@ def check_examples(network: Network, X: ArrayLike, Y: ArrayLike) -> tuple[Floats
     shape = len(X), len(network.biases[-1])
     if Y.shape != shape:
         raise ValueError(f"Y must have the shape {shape} of the outputs, not {Y.shape}.")
-    if Y.min() < 0 or Y.max() > 1 or (shape[1] > 1 and np.abs(Y.sum(axis=1) - 1).max() > 1e-6):
+    adds_up = shape[1] == 1 or np.abs(Y.dot(np.ones(shape[1])) - 1).max() <= 1e-6
+    if not (adds_up and Y.item(Y.argmin()) >= 0 and Y.item(Y.argmax()) <= 1):
         raise ValueError("Y must lie between 0 and 1, in rows that sum to 1 for several outputs.")
     return X, Y

@@ -132,6 +132,23 @@ def test_an_outlier_does_not_squash_its_column(wild):
     assert model.score(new, new.sum(axis=1) > 0) > 0.95
 
 
+def test_detail_within_a_distant_cluster_is_not_blurred():
+    rng = np.random.default_rng(0)
+    (a, b), far = rng.normal(size=(2, 1400)), rng.random(1400) < 0.3
+    X, y = np.c_[a + 40 * far, b], np.where(far, a, b) > 0
+    model = MLPClassifier(30, max_iter=2000, random_state=0).fit(X[:400], y[:400])
+    assert model.score(X[400:], y[400:]) > 0.95
+
+
+def test_standardizing_a_batch_at_a_time_changes_nothing(monkeypatch):
+    _, X, y, _ = problem(3, [], "relu", n=300)
+    X, model = X + 1e9, MLPClassifier(5, tol=1, random_state=0)
+    with pytest.warns(ConvergenceWarning, match="ignoring"):  # the labels are random
+        whole = model.set_params(alpha=100).fit(X, y).loss_curve_
+        monkeypatch.setattr("mlnotes.classification.multilayer.MOST_TO_COPY", 0)
+        assert_allclose(model.fit(X, y).loss_curve_, whole)
+
+
 @pytest.mark.parametrize("gap", [1e-2, 1e-9])
 @pytest.mark.parametrize("rule", ["side", "band", "xor"])
 def test_a_signal_in_the_gap_between_two_columns_is_learned(rule, gap):
