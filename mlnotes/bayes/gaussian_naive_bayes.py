@@ -23,8 +23,8 @@ def class_moments(X: Floats, labels: Ints, K: int) -> tuple[Floats, Floats]:
     """
     means, variances = np.empty((2, K, X.shape[1]))
     for k in range(K):
-        means[k], deviations = centre(X[labels == k])
-        variances[k] = np.mean(deviations**2, axis=0)
+        means[k], deviations = centre(X.compress(labels == k, axis=0))
+        variances[k] = np.einsum("ij,ij->j", deviations, deviations) / len(deviations)
     return means, variances
 
 
@@ -35,11 +35,8 @@ def naive_log_joint(X: Floats, priors: Floats, means: Floats, variances: Floats)
     >>> naive_log_joint(one, np.ones(1), means=one, variances=one).round(3)
     array([[-0.919]])
     """
-    log_joint = np.empty((len(priors), len(X)))
-    for k, (pi, mu, sigma2) in enumerate(zip(priors, means, variances, strict=True)):
-        squares = (X - mu) ** 2 @ (1 / sigma2)
-        log_joint[k] = np.log(pi) - (np.log(2 * np.pi * sigma2).sum() + squares) / 2
-    return log_joint.T
+    squares = np.array([(X - mu) ** 2 @ (1 / s2) for mu, s2 in zip(means, variances, strict=True)])
+    return np.log(priors) - (np.log(2 * np.pi * variances).sum(axis=1) + squares.T) / 2
 
 
 class GaussianNB(GenerativeClassifier):
@@ -85,9 +82,12 @@ class GaussianNB(GenerativeClassifier):
                 features[:, used], self.class_prior_, self.theta_[:, used], self.var_[:, used]
             )
         # Far enough out, rounding or overflow swallows the gap between the two leading classes.
-        far = np.sort(log_joint[log_joint.max(axis=1) < -1e12], axis=1)
-        if np.any(far[:, -2] >= far[:, -1] * (1 + 64 * EPSILON)):
-            raise ValueError("A row of X is too far from every class to compare their densities.")
+        if log_joint.min() < -1e12:
+            far = np.sort(log_joint[log_joint.max(axis=1) < -1e12], axis=1)
+            if np.any(far[:, -2] >= far[:, -1] * (1 + 64 * EPSILON)):
+                raise ValueError(
+                    "A row of X is too far from every class to compare their densities."
+                )
         return log_joint
 
     def _given_priors(self, priors: ArrayLike) -> Floats:

@@ -23,14 +23,17 @@ def bayes_rule(log_joint: ArrayLike) -> tuple[Floats, Floats]:
     log_joint = np.asarray(log_joint, dtype=float)
     if log_joint.shape[-1:] in [(), (0,)]:
         raise ValueError("log_joint must list at least one hypothesis.")
+    if log_joint.shape[-1] < 20:  # NumPy is slow along short rows, unless it can do all at once
+        log_joint = np.asfortranarray(log_joint)
     peak = log_joint.max(axis=-1, keepdims=True)
-    if not np.all(peak < np.inf):
-        raise ValueError("log_joint holds NaN or +inf.")
-    if np.any(peak == -np.inf):
+    if not np.isfinite(peak).all():
+        if not np.all(peak < np.inf):
+            raise ValueError("log_joint holds NaN or +inf.")
         raise ValueError("An observation is impossible under every hypothesis that remains.")
     shifted = log_joint - peak  # the largest term is now exp(0), so the sum cannot vanish
     log_sum = np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return shifted - log_sum, (peak + log_sum)[..., 0]
+    shifted -= log_sum
+    return shifted, (peak + log_sum)[..., 0]
 
 
 class Belief(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from mlnotes.core import check_floats, check_number
+from mlnotes.core import Ints, check_floats, check_number
 
 __all__ = ["conditional_table", "family_counts"]
 
@@ -30,7 +30,7 @@ def family_counts(
     """
     graph = {node: [of] if isinstance(of, str) else list(of) for node, of in parents.items()}
     _check_network(data, graph)
-    variables = {node: pd.Categorical(data[node]) for node in graph}
+    variables = {node: _coded(data[node]) for node in graph}
     return {node: _count(variables, node, of) for node, of in graph.items()}
 
 
@@ -53,35 +53,52 @@ def conditional_table(counts: ArrayLike, alpha: float = 0) -> pd.DataFrame:
     return pd.DataFrame(N / totals, rows, columns)
 
 
-def _count(variables: dict[str, pd.Categorical], node: str, parents: list[str]) -> pd.DataFrame:
-    family = [variables[name] for name in [*parents, node]]
-    *settings, values = [variable.categories for variable in family]
-    shape = [len(variable.categories) for variable in family]
+def _coded(column: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each row's place among the values of the variable, and those values."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind == "O":
+        categorical = pd.Categorical(column)
+        codes, values = categorical.codes, categorical.categories
+    else:
+        codes, values = column.factorize(sort=True)  # the same, but quicker
+    if len(column) == 0 and not isinstance(column.dtype, pd.CategoricalDtype):
+        raise ValueError(f"data is empty, so the values of {column.name!r} are unknown.")
+    if (codes < 0).any():
+        raise ValueError(
+            f"Column {column.name!r} has missing values, but the data must be complete."
+        )
+    if column.dtype.kind == "f" and np.isinf(values).any():
+        raise ValueError(
+            f"Column {column.name!r} has infinite values. Give them a category by name."
+        )
+    return codes, values
+
+
+def _count(
+    variables: dict[str, tuple[Ints, pd.Index]], node: str, parents: list[str]
+) -> pd.DataFrame:
+    codes, levels = zip(*(variables[name] for name in [*parents, node]), strict=True)
+    *settings, values = levels
+    shape = [len(level) for level in levels]
     if math.prod(shape) > MAX_CELLS:
         raise ValueError(f"The table of {node!r} would have more than {MAX_CELLS:,} cells.")
-    cells = np.ravel_multi_index([variable.codes for variable in family], shape)
+    cells = np.ravel_multi_index(codes, shape)
     counts = np.bincount(cells, minlength=math.prod(shape)).reshape(-1, len(values))
     if len(parents) > 1:
         rows = pd.MultiIndex.from_product(settings, names=parents)
     else:
         rows = settings[0].rename(parents[0]) if parents else pd.Index(["all"])
-    return pd.DataFrame(counts, rows, values.rename(node))
+    return pd.DataFrame(counts, rows, values.rename(node), copy=False)
 
 
 def _check_network(data: pd.DataFrame, graph: dict[str, list[str]]) -> None:
     if not isinstance(data, pd.DataFrame):
         raise ValueError("data must be a DataFrame, with a column for each node.")
+    names = data.columns.tolist()
     for node, parents in graph.items():
-        if list(data.columns).count(node) != 1:
+        if names.count(node) != 1:
             raise ValueError(f"data must have exactly one column named {node!r}.")
-        if data[node].isna().any():
-            raise ValueError(f"Column {node!r} has missing values, but the data must be complete.")
-        if data[node].dtype.kind == "f" and np.isinf(data[node]).any():
-            raise ValueError(f"Column {node!r} has infinite values. Give them a category by name.")
         if len(set(parents) & set(graph)) != len(parents):
             raise ValueError(f"The parents of {node!r} must be distinct nodes of the network.")
-        if len(data) == 0 and not isinstance(data[node].dtype, pd.CategoricalDtype):
-            raise ValueError(f"data is empty, so the values of {node!r} are unknown.")
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
