@@ -100,8 +100,9 @@ def exact_errors(y: Floats, process: ARMA) -> tuple[Floats, Floats]:
     """
     phi, theta = process
     p, width = len(phi) - 1, max(len(phi) - 1, len(theta))
-    w = lfilter(phi, [1.0, 0.0], y, axis=0)  # with a denominator of one term, it is far slower
-    w[:p] = y[:p]
+    w = np.array(y, dtype=float, order="F")
+    for series in np.atleast_2d(w.T):
+        series[p:] = np.convolve(phi, series)[p : len(series)]
     bands = np.empty((len(y), width))  # bands[t, h] = Cov(w[t], w[t + h])
     bands[:] = _padded(_lagged_products(theta, theta), width)
     if p:

@@ -120,7 +120,7 @@ class VAR(BaseEstimator):
         means = table.sum(axis=0) / T  # each lag leaves out other rows, so these are not quite 0
         table -= means
         means += np.tile(level, p + 1)
-        R = np.asarray(np.linalg.qr(table, mode="r"))
+        R = np.triu(lapack.dgeqrf(table, lwork=64 * (k + d))[0][: k + d])  # NumPy's QR copies twice
         rounding = max(10 * EPSILON, *column_precision(given, d))  # coarser for float32
         # The inverse's Frobenius norm is huge just when a mix of the columns nearly vanishes.
         inverse, singular = lapack.dtrtri(R / np.tile(size, p + 1))
