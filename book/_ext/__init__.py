@@ -1,8 +1,12 @@
 """The Sphinx extension that turns `book/` into the site, and the generator of `notebooks/`."""
 
+import sys
 from typing import Any
 
 from sphinx.application import Sphinx
+
+# jsonschema would spend over a second building this grammar of addresses, which no notebook needs.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 _MODULES = (
     "outputs",

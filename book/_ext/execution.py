@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
@@ -71,21 +71,19 @@ def job_count() -> int:
 
 def run_stale(slugs: list[str]) -> None:
     """Run each of these pages whose outputs are not stored, and report every one that fails."""
-    stale = [s for s in slugs if pages.code_of(s) and not _cache_file(s, pages.code_of(s)).exists()]
-    stale.sort(key=lambda slug: -pages.source_of(slug).stat().st_size)  # short ones fill the end
     clients: list[NotebookClient] = []
     failures = []
     pool = ThreadPoolExecutor(job_count())
-    print(f"Sections to run: {len(stale)}", flush=True)
     try:
-        jobs = {pool.submit(_run, slug, pages.read(slug), clients): slug for slug in stale}
+        jobs = {pool.submit(_run, slug, pages.read(slug), clients): slug for slug in _stale(slugs)}
+        print(f"Sections to run: {len(jobs)}", flush=True)
         for done, job in enumerate(as_completed(jobs), 1):
             try:
                 result = job.result()
             except BookError as error:
                 failures.append(str(error))
                 result = "FAILED"
-            print(f"[{done}/{len(stale)}] ran {jobs[job]}: {result}", flush=True)
+            print(f"[{done}/{len(jobs)}] ran {jobs[job]}: {result}", flush=True)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         for client in clients:  # after Ctrl-C, which kernels do not receive
@@ -94,6 +92,15 @@ def run_stale(slugs: list[str]) -> None:
                 manager.provisioner.process.kill()
     if failures:
         raise BookError("\n\n".join(failures))
+
+
+def _stale(slugs: list[str]) -> Iterator[str]:
+    """First the latest edit, which then runs while the rest are parsed. Short ones fill the end."""
+    files = {slug: pages.source_of(slug).stat() for slug in slugs}
+    latest = max(slugs, key=lambda slug: files[slug].st_mtime, default=None)
+    for slug in sorted(slugs, key=lambda slug: (slug != latest, -files[slug].st_size)):
+        if (code := pages.code_of(slug)) and not _cache_file(slug, code).exists():
+            yield slug
 
 
 def _run(slug: str, notebook: NotebookNode, clients: list[NotebookClient]) -> str:

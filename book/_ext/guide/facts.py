@@ -47,8 +47,13 @@ def words(text: str) -> str:
 
 
 def mentions(name: str, text: str) -> int:
-    stem = words(re.sub(r" \(.*\)$", "", name)).rstrip()
+    stem = _stem(name)
     return sum(text.count(stem + ending) for ending in (" ", "s ", "es ")) if stem in text else 0
+
+
+@cache
+def _stem(name: str) -> str:
+    return words(re.sub(r" \(.*\)$", "", name)).rstrip()
 
 
 @cache
