@@ -79,12 +79,12 @@ def check_floats(
     flat = array.ravel("K")
     if not bounds and np.vdot(flat, flat) < LARGEST_EXACT**2:  # the usual case, in one quick pass
         return array
-    for extreme in (array.min(), array.max()):
+    for extreme in (flat.item(flat.argmin()), flat.item(flat.argmax())):  # quicker than min and max
         if math.isnan(extreme):
             raise ValueError(
                 f"{name} has missing values (NaN). Fill them in, or drop them unless order matters."
             )
-        check_number(float(extreme), f"Each value of {name}" if array.ndim else name, **bounds)
+        check_number(extreme, f"Each value of {name}" if array.ndim else name, **bounds)
         if abs(extreme) >= LARGEST_EXACT:
             check_gaps_kept(values, name)
     return array
@@ -97,7 +97,7 @@ def check_distribution(values: ArrayLike, name: str, ndim: int | None = None) ->
     """
     p = np.atleast_1d(check_floats(values, name, ndim=ndim, at_least=0))
     totals = p.sum(axis=1 if ndim == 2 else None, keepdims=True)
-    worst = totals.flat[np.abs(totals - 1).argmax()]
+    worst = totals.item(abs(totals - 1).argmax())
     if abs(worst - 1) > SUM_TOLERANCE:
         subject = f"Each row of {name}" if ndim == 2 else name
         raise ValueError(f"{subject} must sum to 1, not {worst:.7g}. Divide counts by their total.")

@@ -76,7 +76,7 @@ def validate_labelled(
 ) -> tuple[Any, NDArray, Ints]:
     """The features, the sorted classes, and each row's place among the classes."""
     given = np.array(y, dtype=object) if isinstance(y, list | tuple) else y  # or NaN becomes "nan"
-    if y is not None and np.any(pd.isna(given)):
+    if y is not None and not _is_discrete(y) and np.any(pd.isna(given)):
         raise ValueError("y has missing labels (None or NaN). Drop those rows.")
     features, y = validate_data(model, X, y, **options)
     if not _is_discrete(y):
