@@ -16,6 +16,7 @@ from scipy.sparse.linalg import splu
 from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import EPSILON, Floats, Ints, check_count, check_floats, check_number
+from mlnotes.sparsity.fill_in import check_fill_in
 from mlnotes.sparsity.fused_chain import fuse_chain
 from mlnotes.sparsity.lasso import soft_threshold
 
@@ -40,7 +41,9 @@ def fused_lasso(
 ) -> Floats:
     """The levels w. `edges` lists pairs of positions in y; by default they form a chain.
 
-    A chain is solved exactly. Any other graph is solved by at most `max_iter` steps of ADMM.
+    A chain is solved exactly. Any other graph is solved by at most `max_iter` steps of ADMM, which
+    factorizes a sparse matrix. Past 10,000 nodes there may be at most 2 million edges, and 50
+    million entries in the factor: enough for a grid of 800 by 800, but not for a large tangle.
 
     >>> fused_lasso([0, 4], l2=1)
     array([1., 3.])
@@ -82,6 +85,7 @@ def fused_admm(y: Floats, D: sparse.csr_array, l2: float, rho: float) -> Iterato
 def _fuse_graph(y: Floats, D: sparse.csr_array, l2: float, max_iter: int) -> Floats:
     if not (roughness := np.abs(D @ y).sum()):
         return y
+    check_fill_in(D)
     # Wide plateaus settle sooner with a stiffer spring.
     rho = min(1 + 10 * l2 * D.shape[0] / roughness, len(y))
     for _, u in islice(fused_admm(y, D, l2, rho), 0, max_iter + 1, min(25, max_iter)):

@@ -216,6 +216,10 @@ def wide(d):
     return np.random.default_rng(0).normal(size=(60, d)), Y
 
 
+def tangle(n):
+    return np.random.default_rng(0).integers(n, size=(3 * n, 2))
+
+
 LIMITS = {
     "2^D models": lambda: sparsity.exact_posterior(SpikeAndSlab(*wide(40))),
     "2^D models by BIC": lambda: sparsity.bic_posterior(SpikeAndSlab(*wide(40))),
@@ -226,5 +230,6 @@ LIMITS = {
     "a wide ridge path": lambda: sparsity.ridge_path(*wide(20_000), np.ones(50_000)),
     "differences of many points": lambda: sparsity.difference_matrix(10**5),
     "differences of high order": lambda: sparsity.difference_matrix(5000, 4000),
+    "a tangled graph": lambda: sparsity.fused_lasso(np.arange(20_000), l2=1, edges=tangle(20_000)),
     "a huge grid": lambda: sparsity.grid_edges(10**5, 10**5),
 }
