@@ -6,10 +6,10 @@ import numpy as np
 
 from mlnotes.core import Floats, Ints
 
+BLOCK = 2**16  # entries of X that are copied at one time
+
 
 class Group(NamedTuple):
-    """One group, or with a further axis in front, a stack of groups of one size."""
-
     columns: Ints
     T: Floats
     Z: Floats  # X[:, columns] T, which has ZᵀZ / n = I
@@ -39,27 +39,27 @@ class GroupBases:
     """The groups of X, smallest first. Column j is in the group with the number `numbers[j]`."""
 
     def __init__(self, X: Floats, numbers: Ints) -> None:
-        sizes, order = np.bincount(numbers), np.argsort(numbers, kind="stable")
-        self.stacks = []
-        for size in np.flatnonzero(np.bincount(sizes)):
+        self.X, self.stacks = X, []
+        sizes, order = np.bincount(numbers), numbers.argsort(kind="stable")
+        for size in np.bincount(sizes).nonzero()[0].tolist():
             columns = order[sizes[numbers[order]] == size].reshape(-1, size)
-            blocks = X.T[columns]
-            T = orthonormalize(blocks.mT)
-            bases = np.multiply(T, blocks, out=blocks) if size == 1 else T.mT @ blocks
-            self.stacks.append(Group(columns, T, bases.mT))
+            count = max(1, BLOCK // (size * len(X)))
+            runs = (columns[g : g + count] for g in range(0, len(columns), count))
+            T = np.concatenate([orthonormalize(X.T[run].mT) for run in runs])
+            self.stacks.append((columns, T, T.any(axis=1).sum(axis=1)))
 
     def __getitem__(self, g: int) -> Group:
-        for columns, T, Z in self.stacks:
+        for columns, T, ranks in self.stacks:
             if g < len(columns):
-                rank = np.count_nonzero(T[g].any(axis=0))
-                return Group(columns[g], T[g, :, :rank], Z[g, :, :rank])
+                basis = T[g, :, : ranks[g]]
+                return Group(columns[g], basis, self.X[:, columns[g]].dot(basis))
             g -= len(columns)
         raise IndexError(g)
 
     def pulls(self, residual: Floats) -> Floats:
         """The length of each group's Zᵀr / n, over the square root of its rank."""
-        squares = [
-            np.sum((residual @ Z) ** 2, axis=1) / np.maximum(T.any(axis=1).sum(axis=1), 1)
-            for _, T, Z in self.stacks
-        ]
+        sums, squares = residual.dot(self.X), []
+        for columns, T, ranks in self.stacks:
+            pull = np.einsum("gi,gij->gj", sums[columns], T)
+            squares.append(np.einsum("gj,gj->g", pull, pull) / np.maximum(ranks, 1))
         return np.sqrt(np.concatenate(squares)) / len(residual)

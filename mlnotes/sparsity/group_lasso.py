@@ -95,9 +95,9 @@ class GroupLasso(LinearModel):
         n, unit = len(y), dnrm2(y) / math.sqrt(len(y)) or 1.0
         y, alpha = y / unit, alpha / unit
 
-        # On wide data most groups stay at zero, so sweep only those that break a KKT condition.
+        # Most groups stay at zero, so sweep only those that break a KKT condition or come near.
         pulls = groups.pulls(y)
-        chosen = (pulls > (alpha if len(pulls) > n else 0)) & _strongest(pulls, n)
+        chosen = (pulls > (alpha if len(pulls) > n else alpha / 2)) & _strongest(pulls, n)
         while True:
             members = [groups[g] for g in np.flatnonzero(chosen).tolist()]
             for state in self._sweeps([group.Z for group in members], y, alpha, tol, max_iter):

@@ -93,7 +93,8 @@ def _grid(loss: SquaredLoss, l1_ratio: float, eps: float, alphas: int | ArrayLik
         return np.sort(check_floats(alphas, "alphas", ndim=1, at_least=0))[::-1]
     if l1_ratio == 0:
         raise ValueError("With l1_ratio = 0 no alpha makes w zero, so give alphas as a list.")
-    powers = np.linspace(0, 1, check_count(alphas, "alphas", at_least=1, at_most=MOST_ALPHAS))
+    count = check_count(alphas, "alphas", at_least=1, at_most=MOST_ALPHAS)
+    powers = np.arange(count) / max(count - 1, 1)
     return np.abs(loss.Xy).max() / l1_ratio * check_number(eps, "eps", above=0, at_most=1) ** powers
 
 
@@ -113,13 +114,14 @@ def _minimize(
 
 
 def _follow_path(loss: SquaredLoss, l1: Floats, l2: Floats, max_iter: int) -> Floats:
-    """One solution in each row. For the lasso, call the solver only where guessing fails."""
+    """One solution in each row. Guess the signs, and call the solver only where that fails."""
     W = np.zeros((len(l1), loss.d))
     span = min(max(600 // loss.d, 2), 32)  # guesses are cheap while their arrays are small
     k, misses, signs = 0, 0, np.zeros(loss.d)
     while k < len(l1):
-        if l2[k] == 0 and misses < 2 and 0 < np.count_nonzero(signs) <= loss.n:
-            solutions, signs = _guess_ahead(loss, signs, l1[k : k + span, None])
+        if misses < 4 and np.count_nonzero(signs) <= (2 * loss.n if l2[k] else loss.n):
+            ahead = slice(k, k + span)
+            solutions, signs = _guess_ahead(loss, signs, l1[ahead, None], l2[ahead, None])
         else:
             w, _ = _minimize(loss, W[max(k - 1, 0)], l1[k], l2[k], max_iter)
             solutions, signs = w[None], np.sign(w)
@@ -129,39 +131,42 @@ def _follow_path(loss: SquaredLoss, l1: Floats, l2: Floats, max_iter: int) -> Fl
     return W
 
 
-def _guess_ahead(loss: SquaredLoss, signs: Floats, l1: Floats) -> tuple[Floats, Floats]:
-    """The lasso solutions for as many of these penalties as keep these signs, and the next signs.
+def _guess_ahead(loss: SquaredLoss, signs: Floats, l1: Floats, l2: Floats) -> tuple[Floats, Floats]:
+    """The solutions for as many of these penalties as keep these signs, and the next signs.
 
-    For fixed signs, w and its pull are linear in l1. So solve at the first penalty and at zero,
-    and interpolate. A guess meets the KKT conditions if soft-thresholding gives back its signs.
+    For fixed signs, w solves a linear system. It meets the KKT conditions if soft-thresholding
+    gives back those signs, and if not, the signs that come back are a good next guess.
     """
     A = signs.nonzero()[0]
-    Xy, ends = loss.Xy[A], np.zeros((2, loss.d))
-    ends[0][A], ends[1][A] = loss.solve(A, 0, np.array([Xy - l1[0, 0] * signs[A], Xy]))
-    share = l1 / l1[0, 0]
-    blend = np.concatenate([share, 1 - share], axis=1)
-    z = blend.dot(loss.diagonal * ends + loss.pull(ends))
+    W, exact = np.zeros((len(l1), loss.d)), len(l1)
+    if len(A):
+        targets = loss.Xy[A] - l1 * signs[A]
+        if l2[0, 0] and (few := 200 // len(A)) > 4:  # each l2 has its own matrix, so try only a few
+            W, l1, exact = W[:few], l1[:few], min(few, exact)
+            W[:, A] = loss.solve_each(A, l2[:few], targets[:few])
+        else:  # one matrix, which for the elastic net only foretells the later rows
+            W[:, A] = loss.solve(A, l2[0, 0], targets)
+            exact = 1 if l2[0, 0] else exact
+    z = loss.diagonal * W + loss.pull(W)
     implied = np.sign(z) * (np.abs(z) > l1)
     wrong = (implied != signs).ravel().nonzero()[0]
-    if not len(wrong):
-        return blend.dot(ends), signs
-    k = wrong[0] // loss.d
-    return blend[:k].dot(ends), implied[k]
+    k = min(wrong.item(0) // loss.d, exact) if len(wrong) else exact
+    return W[:k], implied[min(k, len(W) - 1)]
 
 
 def _dual_gap(loss: SquaredLoss, w: Floats, l1: Floats | float, l2: Floats | float) -> Floats:
     """A bound on how far the objective is above its minimum, for one w or a stack of them."""
-    pull = loss.pull(w) - np.asarray(l2)[..., None] * w
+    pull = loss.pull(w) - (l2 * w.T).T
     feasible = l1 / np.maximum(l1, np.abs(pull).max(axis=-1))  # scales the residual into the dual
     work = np.vecdot(w, pull)
-    squares = loss.y_size**2 - w @ loss.Xy - work
-    gap = (1 - feasible) ** 2 * squares / 2 + l1 * np.abs(w).sum(axis=-1) - feasible * work
+    squares = loss.y_size**2 - w.dot(loss.Xy) - work
+    gap = (1 - feasible) ** 2 * squares / 2 + l1 * np.vecdot(w, np.sign(w)) - feasible * work
     return np.maximum(gap, 0)
 
 
 def warn_if_unresolved(loss: SquaredLoss, w: Floats, l1: float, l2: float) -> None:
     """Among collinear columns only the penalty chooses, and it cannot if rounding hides it."""
-    hidden = loss.tolerance(w) > max(l1, l2 * np.abs(w).max()) / 100
+    hidden = loss.tolerance(w) > max(l1, l2 and l2 * np.abs(w).max()) / 100
     count = np.count_nonzero(hidden)
     if count > 1 and (
         count > loss.n

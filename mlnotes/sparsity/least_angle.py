@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpotrf
 from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import Floats, Ints, check_count, check_number
@@ -48,9 +49,9 @@ def lars(loss: SquaredLoss, drop: bool = True) -> Iterator[Knot]:
         elif (swaps := swaps + 1) > MAX_SWAPS:
             raise ValueError("Rounding hides the path. Standardize X.")
         if s > 0:
-            A = A[j != A] if signs[j] else np.append(A, j)
+            A = A[j != A] if signs[j] else np.concatenate([A, [j]])
             signs[j] = np.sign(e[j])  # which is 0 for a feature that leaves
-        w = np.where(signs, w, 0)
+        w = np.where(signs, w, 0.0)
         pull = loss.pull(w)
     yield Knot(0.0, w, pull, A)
 
@@ -74,7 +75,7 @@ def next_knots(
     """
     slack = alpha - np.sign(e) * pull
     slack[slack <= loss.tolerance(w)] = 0  # a tie, but for rounding
-    entry, leave = np.zeros((2, loss.d))
+    entry, leave = np.zeros(loss.d), np.zeros(loss.d)
     np.divide(abs(e), abs(e) + slack, out=entry, where=e != 0)
     np.divide(abs(u), abs(u) + abs(w), out=leave, where=signs * u < 0)
     return entry, leave
@@ -83,9 +84,11 @@ def next_knots(
 def _least_squares(loss: SquaredLoss, A: Ints, w: Floats, pull: Floats) -> tuple[Floats, Floats]:
     """The least-squares fit u on the columns A and its pulls e, with rounding error set to 0."""
     u, e = w.copy(), pull.copy()
-    for _ in range(2 if len(A) else 0):  # the second pass removes the error of the first
-        u[A] += loss.solve(A, 0, e[A])
-        e = loss.pull(u)
+    if len(A):
+        solve = loss.solver(A, 0)
+        for _ in range(2):  # the second pass removes the error of the first
+            u[A] += solve(e[A])
+            e = loss.pull(u)
     e[A] = 0
     e[np.abs(e) <= loss.tolerance(u)] = 0  # so a column in the span of A never enters
     return _tidy(loss, u), e
@@ -93,7 +96,7 @@ def _least_squares(loss: SquaredLoss, A: Ints, w: Floats, pull: Floats) -> tuple
 
 def _tidy(loss: SquaredLoss, w: Floats) -> Floats:
     """Zero the weights that are rounding error, so that those which leave together share a knot."""
-    return np.where(np.abs(w) * loss.diagonal > loss.tolerance(w) / 2, w, 0)
+    return np.where(np.abs(w) * loss.x_size > loss.rounding(w) / 2, w, 0.0)
 
 
 def lars_path(
@@ -145,8 +148,10 @@ def _warn_if_collinear(loss: SquaredLoss, A: Ints) -> None:
     """Exactly dependent columns never enter, but nearly dependent ones do, at tiny alphas."""
     if len(A) < 2:
         return
-    gram = loss.X[:, A].T @ loss.X[:, A] / loss.n if loss.gram is None else loss.gram[np.ix_(A, A)]
-    if np.linalg.eigvalsh(gram / np.outer(loss.x_size[A], loss.x_size[A]))[0] < 1e-10 * len(A):
+    sizes = loss.x_size[A]
+    correlations = loss.block(A) / sizes / sizes[:, None]
+    _, least_is_smaller = dpotrf(correlations - 1e-10 * len(A) * np.eye(len(A)))  # of eigenvalues
+    if least_is_smaller:
         warnings.warn(
             "The end of the path is unreliable: the active columns of X are nearly collinear. "
             "Centre X, remove redundant columns or raise alpha_min.",

@@ -44,7 +44,8 @@ def exact_posterior(problem: SpikeAndSlab) -> ModelPosterior:
     >>> exact_posterior(problem).map_model
     array([ True, False])
     """
-    return _enumerate(problem.d, problem.log_posterior)
+    models, scores = _enumerate(problem.d, problem.log_posterior)
+    return ModelPosterior(models, softmax(scores))
 
 
 def bic_posterior(problem: SpikeAndSlab) -> ModelPosterior:
@@ -64,15 +65,17 @@ def bic_posterior(problem: SpikeAndSlab) -> ModelPosterior:
         cause = "X has collinear columns" if dependent[:d].any() else "X fits y exactly"
         raise ValueError(f"{cause}, so BIC does not apply. Use exact_posterior.")
 
-    def score(models: Mask) -> Floats:
-        size = models.sum(axis=1)
-        rss = problem.factor(models, ridge=0)[:, -1, -1] ** 2
-        return -bic(loglik_from_rss(rss, n), size + 2, n) / 2 - problem.price * size
+    def squares(models: Mask) -> Floats:
+        return problem.factor(models, ridge=0)[:, -1, -1] ** 2
 
-    return _enumerate(d, score)
+    models, rss = _enumerate(d, squares)
+    size = models.sum(axis=1)
+    scores = -bic(loglik_from_rss(rss, n), size + 2, n) / 2 - problem.price * size
+    return ModelPosterior(models, softmax(scores))
 
 
-def _enumerate(d: int, score: Callable[[Mask], Floats]) -> ModelPosterior:
+def _enumerate(d: int, score: Callable[[Mask], Floats]) -> tuple[Mask, Floats]:
+    """Every model, and its score. Models of one size are scored together."""
     if d > MOST_FEATURES:
         raise ValueError(
             f"{d} features make 2^{d} models, and enumeration stops at {MOST_FEATURES} features. "
@@ -81,5 +84,6 @@ def _enumerate(d: int, score: Callable[[Mask], Floats]) -> ModelPosterior:
     models = (np.arange(2**d)[:, None] >> np.arange(d)) % 2 == 1
     sizes, scores = models.sum(axis=1), np.empty(2**d)
     for size in range(d + 1):
-        scores[sizes == size] = score(models[sizes == size])
-    return ModelPosterior(models, softmax(scores))
+        alike = sizes == size
+        scores[alike] = score(models[alike])
+    return models, scores

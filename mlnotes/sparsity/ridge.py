@@ -71,9 +71,11 @@ class Ridge(LinearModel):
         alpha = check_number(self.alpha, "alpha", at_least=0)
         tall = X.shape[0] >= X.shape[1]
         # (XᵀX + alpha I)⁻¹ Xᵀ y equals Xᵀ (X Xᵀ + alpha I)⁻¹ y, so solve the smaller system.
-        system, target = (X.T @ X, X.T @ y) if tall else (X @ X.T, y)
-        system.flat[:: len(system) + 1] += alpha
-        factor, solution, singular = dposv(system, target)
-        if singular or dpocon(factor, np.abs(system).sum(axis=0).max())[0] < 1e-7:
+        system, target = (X.T.dot(X), y.dot(X)) if tall else (X.dot(X.T), y)
+        diagonal = system.ravel("K")[:: len(system) + 1]
+        diagonal += alpha
+        factor, solution, singular = dposv(system, target, lower=True)
+        doubtful = alpha < 1e-7 * diagonal.sum()  # the trace over alpha bounds the condition number
+        if singular or (doubtful and dpocon(factor, np.linalg.norm(system, 1), "L")[0] < 1e-7):
             return ridge_path(X, y, [alpha])[:, 0]  # slower, but it loses half as many digits
         return solution if tall else X.T @ solution

@@ -7,13 +7,13 @@ from itertools import chain, count, cycle, islice
 from math import copysign
 
 import numpy as np
-from scipy.linalg.blas import daxpy
+from scipy.linalg.blas import daxpy, idamax
 from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import Floats, Seed, check_count, check_number
 from mlnotes.sparsity.lasso import warn_if_unresolved
 from mlnotes.sparsity.linear_model import LinearModel
-from mlnotes.sparsity.squared_loss import SquaredLoss
+from mlnotes.sparsity.squared_loss import PRECISION, SquaredLoss
 
 __all__ = ["CoordinateLasso", "coordinate_descent", "coordinate_order", "kkt_violations"]
 
@@ -114,9 +114,15 @@ class CoordinateLasso(LinearModel):
         loss = SquaredLoss(X, y)
         order = coordinate_order(loss.d, self.selection, self.random_state)
         states = coordinate_descent(loss, np.zeros(loss.d), alpha, order)
+        # The objective never rises, which bounds ||w||₁ and so every `loss.tolerance(w)` to come.
+        x_size, most_weight = float(loss.x_size.max()), loss.y_size**2 / (2 * alpha)
+        ceiling = alpha + allowed + PRECISION * x_size * (loss.y_size + x_size * most_weight)
         for sweep, w in enumerate(islice(states, loss.d, max_iter * loss.d + 1, loss.d), 1):
             self.n_iter_ = sweep
-            excess = excess_pull(loss.pull(w), w, alpha)
+            pull = loss.pull(w)
+            if abs(pull.item(idamax(pull))) > ceiling:  # this quick test rules out most sweeps
+                continue
+            excess = excess_pull(pull, w, alpha)
             if not np.count_nonzero(excess > np.maximum(allowed, loss.tolerance(w))):
                 warn_if_unresolved(loss, w, alpha, 0)
                 return w

@@ -79,21 +79,22 @@ class SpikeAndSlab:
         squared, is the penalized sum of squares, found with no subtraction of large numbers.
         """
         mask = np.asarray(gamma)
-        if mask.shape[-1:] != (self.d,) or not (mask == mask.astype(bool)).all():
+        if mask.shape[-1:] != (self.d,) or np.count_nonzero(mask != mask.astype(bool)):
             raise ValueError(f"gamma must hold a 0 or a 1 for each of the {self.d} features.")
-        sizes = np.count_nonzero(mask, axis=-1)
-        k, stack, rows = int(np.max(sizes)), mask.shape[:-1], len(self.table)
-        if np.any(sizes != k):
+        sizes = mask.sum(axis=-1, keepdims=True)
+        k, stack, rows = int(sizes.item(0)), mask.shape[:-1], len(self.table)
+        if np.count_nonzero(sizes != k):
             raise ValueError("Models that are scored together must be of one size.")
         if k > LARGEST_MODEL:
             raise ValueError(
                 f"A model with {k:,} features is past the limit of {LARGEST_MODEL:,}. "
                 "Lower inclusion, or screen the features first."
             )
-        columns = np.nonzero(mask)[-1].reshape(*stack, k)
+        columns = mask.nonzero()[-1].reshape(*stack, k)
         padded = np.zeros((*stack, k + 1, rows + k))
         padded[..., :k, :rows] = self.table.T[columns]
-        padded[..., :k, rows:] = math.sqrt(ridge) * np.eye(k)
+        if ridge:
+            padded[..., :k, rows:] = math.sqrt(ridge) * np.eye(k)
         padded[..., k, :rows] = self.table[:, -1]
         return _triangle(padded.swapaxes(-1, -2))
 
