@@ -20,7 +20,6 @@ from mlnotes.latent.hidden_markov import (
     lay_out,
     viterbi,
 )
-from mlnotes.latent.trellis import log_dot
 
 __all__ = ["CategoricalHMM"]
 
@@ -90,7 +89,7 @@ class CategoricalHMM(BaseEstimator):
 
     def score(self, X: ArrayLike, lengths: ArrayLike | None = None) -> float:
         """The log-likelihood, summed over the sequences."""
-        return float(np.logaddexp.reduce(lay_out(X, self.model_, lengths).forward(log_dot)[:, -1]))
+        return float(np.logaddexp.reduce(lay_out(X, self.model_, lengths).log_alpha()[:, -1]))
 
     def predict_proba(self, X: ArrayLike, lengths: ArrayLike | None = None) -> Floats:
         """The smoothed distribution of each state, (T, K)."""

@@ -4,7 +4,7 @@ Symbols are the whole numbers from 0, and NaN marks a time when nothing was obse
 sequences are given end to end, with their `lengths`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,14 @@ from numpy.typing import ArrayLike
 from mlnotes.core import Floats, Ints, Seed, check_count, check_distribution, check_floats
 from mlnotes.latent.distribution_rows import shares
 from mlnotes.latent.kmeans import first_true_row
-from mlnotes.latent.trellis import MOST_PAIRED, Dot, dot, log_dot, max_dot, scan, shrink
+from mlnotes.latent.trellis import (
+    LEAST_LOG,
+    MOST_PAIRED,
+    log_scan,
+    longest_log_scan,
+    max_scan,
+    sum_scan,
+)
 
 __all__ = [
     "HMM",
@@ -29,6 +36,7 @@ GAP = -1  # the code of a missing observation
 MOST_SYMBOLS = 1_000_000
 MOST_ENTRIES = 50_000_000  # in a table with a row for each state
 BLOCK_ENTRIES = 40_000  # of the step matrices held at one time
+BLOCK_LENGTH = 7000  # times in one block
 
 
 class HMM(NamedTuple):
@@ -84,9 +92,11 @@ class Trellis:
         with np.errstate(divide="ignore"):
             self.log_initial, self.log_A, log_B = map(np.log, model)
         # A gap picks the added last column, and so favours no state.
-        self.log_B = np.column_stack([log_B, np.zeros(self.K)])
-        size = max(1, BLOCK_ENTRIES // self.K**2)
-        self.blocks = [slice(t, min(t + size, len(x))) for t in range(0, len(x), size)]
+        self.log_B = np.concatenate([log_B, np.zeros((self.K, 1))], axis=1)
+
+    def blocks(self, longest: int = BLOCK_LENGTH) -> list[slice]:
+        size, T = max(1, min(longest, BLOCK_ENTRIES // self.K**2)), len(self.x)
+        return [slice(t, min(t + size, T)) for t in range(0, T, size)]
 
     def steps(self, block: slice) -> Floats:
         evidence, first = self.log_B.take(self.x[block], axis=1), self.is_first[block].nonzero()[0]
@@ -98,12 +108,12 @@ class Trellis:
             steps[:, :, first] = self.log_initial[:, None] + evidence[:, first]
         return steps
 
-    def forward(self, times: Dot) -> Floats:
-        """log α, (K, T + 1). Column 0 is a dummy state before the first observation."""
+    def forward(self, scan: Callable[[Floats, Floats], Floats], blocks: list[slice]) -> Floats:
+        """log α or δ, (K, T + 1). Column 0 is a dummy state before the first observation."""
         log_alpha = np.empty((self.K, len(self.x) + 1))
-        log_alpha[:, 0] = np.where(np.arange(self.K) == 0, 0, -np.inf)
-        for block in self.blocks:
-            log_alpha[:, 1:][:, block] = scan(log_alpha[:, block.start], self.steps(block), times)
+        log_alpha[0, 0], log_alpha[1:, 0] = 0, -np.inf
+        for block in blocks:
+            log_alpha[:, 1:][:, block] = scan(log_alpha[:, block.start], self.steps(block))
         if log_alpha[:, -1].max() == -np.inf:
             t = np.argmax(log_alpha.max(axis=0) == -np.inf) - 1
             raise ValueError(
@@ -112,28 +122,32 @@ class Trellis:
             )
         return log_alpha
 
+    def log_alpha(self) -> Floats:
+        return self.forward(log_scan, self.blocks(longest_log_scan(self.K)))
+
     def posterior(self) -> HMMPosterior:
         """Filter forwards, then hand each state's probability back to the states before it.
 
         This gives the same γ and ξ as β does. It only ever shares out a total of 1, so it needs
         no logarithms.
         """
-        log_alpha = self.forward(log_dot)
-        filtered = normalized(log_alpha)
+        log_alpha = self.log_alpha()
+        filtered = normalized(log_alpha.copy())
         gamma, moves = filtered.copy(), np.zeros((self.K, self.K))
-        for block in self.blocks[::-1]:
+        for block in self.blocks()[::-1]:
             came_from = normalized(log_alpha[:, None, block] + self.steps(block))  # p(j | k, past)
             backwards = came_from.swapaxes(0, 1)[:, :, ::-1]
-            gamma[:, block] = scan(gamma[:, block.stop], backwards, dot)[:, ::-1]
+            gamma[:, block] = sum_scan(gamma[:, block.stop], backwards)[:, ::-1]
             moves += np.einsum(
                 "jkt,kt->jk", came_from, gamma[:, 1:][:, block] * ~self.is_first[block]
             )
         gamma = gamma[:, 1:] / gamma[:, 1:].sum(axis=0)
-        emissions = [np.bincount(self.x - GAP, row, self.M + 1)[1:] for row in gamma]
+        codes = self.x - GAP
+        emissions = [np.bincount(codes, row, self.M + 1)[1:] for row in gamma]
         return HMMPosterior(
             filtered=filtered[:, 1:].T,
             smoothed=gamma.T,
-            starts=gamma[:, self.is_first].sum(axis=1),
+            starts=gamma.dot(self.is_first),
             moves=moves,
             emissions=np.array(emissions),
             log_likelihood=float(np.logaddexp.reduce(log_alpha[:, -1])),
@@ -141,16 +155,17 @@ class Trellis:
 
     def best_path(self) -> tuple[float, Ints]:
         """Find the best way to reach each state, then follow the best of all back to its start."""
-        delta, path = self.forward(max_dot), np.empty(len(self.x), dtype=np.intp)
+        delta, path = self.forward(max_scan, self.blocks()), np.empty(len(self.x), dtype=np.intp)
         state = int(delta[:, -1].argmax())
         if self.K > MOST_PAIRED:  # a table of every state's predecessor would go mostly unread
+            before, into, is_first = delta.T, list(self.log_A.T), self.is_first.tobytes()
             for t in reversed(range(len(path))):
                 path[t] = state
-                moves = 0 if self.is_first[t] else self.log_A[:, state]
-                state = int((delta[:, t] + moves).argmax())
+                state = (before[t] if is_first[t] else before[t] + into[state]).argmax()
         else:
-            for block in self.blocks[::-1]:
-                ways = delta[:, None, block] + self.steps(block)
+            for block in self.blocks()[::-1]:
+                ways = self.steps(block)
+                ways += delta[:, None, block]
                 came_from = first_true_row(ways == ways.max(axis=0)).T.astype(np.uint8).tobytes()
                 back = bytearray([state])  # Python reads bytes much faster than arrays
                 for row in range(len(came_from) - self.K, -1, -self.K):
@@ -160,9 +175,10 @@ class Trellis:
 
 
 def normalized(logs: Floats) -> Floats:
-    """The distributions, one in each column, proportional to exp(logs). Zeros stay zeros."""
-    weights, _ = shrink(logs)
-    weights /= np.maximum(weights.sum(axis=0), 1)
+    """The distributions, one in each column, proportional to exp(logs), which they overwrite."""
+    logs -= logs.max(axis=0, initial=LEAST_LOG)  # a column of log 0 becomes zeros
+    weights = np.exp(logs, out=logs)
+    weights /= np.maximum(weights.sum(axis=0), 1.0)
     return weights
 
 
@@ -265,13 +281,17 @@ def check_sequences(
     gaps = np.isnan(values)
     values[gaps] = 0  # in our own copy
     known = check_floats(values, "x", ndim=1, at_least=0)
-    if known.max() >= M or ((symbols := known.astype(np.intp)) != known).any():
+    if known.max() >= M or np.count_nonzero((symbols := known.astype(np.intp)) != known):
         raise ValueError(f"Each symbol must be a whole number from 0 to {M - 1}.")
     symbols[gaps.ravel()] = GAP
     T = len(known)
-    sizes = check_floats([T] if lengths is None else lengths, "lengths", ndim=1, at_least=1)
-    if sizes.sum() != T or (sizes % 1).any():
-        raise ValueError(f"lengths must be whole numbers that sum to {T}, the number of symbols.")
     is_first = np.zeros(T, dtype=bool)
-    is_first[(sizes.cumsum() - sizes).astype(np.intp)] = True
+    is_first[0] = True
+    if lengths is not None:
+        sizes = check_floats(lengths, "lengths", ndim=1, at_least=1)
+        if sizes.sum() != T or (sizes % 1).any():
+            raise ValueError(
+                f"lengths must be whole numbers that sum to {T}, the number of symbols."
+            )
+        is_first[sizes[:-1].cumsum().astype(np.intp)] = True
     return symbols, is_first

@@ -1,63 +1,63 @@
 """The recursion that filtering, smoothing and Viterbi share: a vector times matrix after matrix.
 
-They differ only in what "times" means. Time runs along the last axis.
+They differ only in what "times" means. Each scan takes (K, K, T) `steps`, and gives the vector
+after each of them, as (K, T). None makes a NumPy call for each time, unless K is large.
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
+import math
 
 import numpy as np
+from scipy.linalg.blas import dtbsv
 
 from mlnotes.core import Floats
 
-Dot: TypeAlias = Callable[[Floats, Floats], Floats]  # an inner product along the first axis
-
 MOST_PAIRED = 14  # with more states, K³ work for a pair costs more than a turn of the loop
+LEAST_LOG = -1e300  # stands in for log 0 where it is subtracted
 
 
-def dot(a: Floats, b: Floats) -> Floats:
-    """Σ a b, for probabilities."""
-    return np.einsum("i...,i...->...", a, b)
-
-
-def max_dot(a: Floats, b: Floats) -> Floats:
-    """log max a b, from the logarithms of a and b."""
-    return np.maximum.reduce(a + b)
-
-
-def log_dot(a: Floats, b: Floats) -> Floats:
-    """log Σ a b, from the logarithms of a and b."""
-    if a.size + b.size < 300:  # one call, but a slow one for each term
-        return np.logaddexp.reduce(a + b)
-    (shrunk_a, top_a), (shrunk_b, top_b) = shrink(a), shrink(b)
-    sums = dot(shrunk_a, shrunk_b)
-    if sums.min() > 1e-280:  # so no term that matters has underflowed
-        return np.log(sums) + top_a + top_b
-    terms, top = shrink(a + b)
-    with np.errstate(divide="ignore"):
-        return np.log(terms.sum(axis=0)) + top
-
-
-def shrink(logs: Floats) -> tuple[Floats, Floats]:
-    """exp(logs - top) and top, the largest along the first axis: finite even if all are log 0."""
-    top = logs.max(axis=0, initial=-1e300)
-    shifted = logs - top
-    return np.exp(shifted, out=shifted), top
-
-
-def scan(vector: Floats, steps: Floats, times: Dot) -> Floats:
-    """The vector after each of the (K, K, T) `steps`, as (K, T)."""
+def max_scan(vector: Floats, steps: Floats) -> Floats:
+    """v[k] ← max over j of v[j] + step[j, k]: in logarithms, the best path to each state."""
     K, _, T = steps.shape
-    after = np.empty((K, T))
-    if T < 8 or K > MOST_PAIRED:
-        for t in range(T):
-            after[:, t] = vector = times(vector[:, None], steps[:, :, t])
-        return after
+    if T < 14 or K > MOST_PAIRED:
+        rows = np.empty((T, K))
+        for t, step in enumerate(steps.transpose(2, 0, 1)):
+            vector = np.maximum.reduce(vector[:, None] + step, out=rows[t])
+        return rows.T
     # Matrix products are associative: merge the steps in pairs, solve the problem of half the
     # length, then fill in the times between. Python makes log T calls in place of T.
     even, odd = steps[:, :, 0::2].copy(), steps[:, :, 1::2].copy()
-    pairs = times(even.swapaxes(0, 1)[:, :, None, : T // 2], odd[:, None])
-    after[:, 1::2] = scan(vector, pairs, times)
-    before = np.concatenate([vector[:, None], after[:, 1:-1:2]], axis=1)
-    after[:, 0::2] = times(before[:, None], even)
-    return after
+    pairs = np.maximum.reduce(even.swapaxes(0, 1)[:, :, None, : T // 2] + odd[:, None])
+    path = np.empty((K, T + 1))
+    path[:, 0], path[:, 2::2] = vector, max_scan(vector, pairs)
+    even += path[:, None, :-1:2]
+    path[:, 1::2] = np.maximum.reduce(even)
+    return path[:, 1:]
+
+
+def sum_scan(vector: Floats, steps: Floats) -> Floats:
+    """v[k] ← Σ v[j] step[j, k]. Taken together, these equations are a banded triangular system."""
+    K, _, T = steps.shape
+    band, after = np.zeros((T, 2 * K * K)), np.zeros((T, K))
+    # BLAS keeps each column from its diagonal down, so step[j, k] is K + k - j places into one.
+    band[:-1, K:].reshape(T - 1, K, 2 * K - 1)[:, :, :K] = -steps[:, :, 1:].transpose(2, 0, 1)
+    after[0] = vector.dot(steps[:, :, 0])
+    solution = dtbsv(2 * K - 1, band.reshape(-1, 2 * K).T, after.ravel(), lower=1, diag=1)
+    return solution.reshape(T, K).T
+
+
+def log_scan(vector: Floats, steps: Floats) -> Floats:
+    """`sum_scan` with everything in logarithms, for at most `longest_log_scan(K)` steps.
+
+    The sum over the paths to a state is between 1 and Kᵀ times the best of them. Measured in
+    that unit, it can neither underflow nor overflow, however improbable the state.
+    """
+    best = max_scan(vector, steps)
+    relative = np.concatenate([vector[:, None], best[:, :-1]], axis=1)[:, None] + steps
+    relative -= np.maximum(best, LEAST_LOG)
+    sums = sum_scan(np.ones(len(vector)), np.exp(relative, out=relative))
+    return best + np.log(np.maximum(sums, 0.5))  # a sum is 0 only where the best is log 0
+
+
+def longest_log_scan(K: int) -> int:
+    """The T at which Kᵀ reaches 1e280."""
+    return int(280 / math.log10(max(K, 2)))

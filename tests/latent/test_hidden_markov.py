@@ -112,6 +112,12 @@ def test_a_state_seen_only_last_keeps_its_row():
     assert after.log_likelihood == pytest.approx(np.log(4 / 729), abs=1e-9)
 
 
+@pytest.mark.parametrize("K", [2, 5, 20])
+def test_the_sum_over_equally_good_paths_does_not_overflow(K):
+    model = HMM(np.full(K, 1 / K), np.full((K, K), 1 / K), np.full((K, 2), 0.5))
+    assert_allclose(forward_backward([0] * 2000, model).log_likelihood, 2000 * np.log(0.5))
+
+
 def test_100_000_steps():
     x = np.random.default_rng(0).integers(2, size=(100_000, 1))
     ours, peer = forward_backward(x, UMBRELLA), peer_of(UMBRELLA, implementation="scaling")
