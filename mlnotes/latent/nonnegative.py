@@ -22,6 +22,7 @@ from mlnotes.latent.kmeans import blocks
 __all__ = ["NMF", "coordinate_update", "multiplicative_update", "nmf_steps"]
 
 MAX_ENTRIES = 10**8  # a sparse X is made dense, and this many entries take 800 MB
+CRAWL = 1e-3  # multiplicative updates have stalled once ten remove only this share of the error
 Update = Callable[[Floats, Floats, Floats], Floats]
 
 
@@ -49,8 +50,11 @@ def coordinate_update(H: Floats, WtX: Floats, WtW: Floats) -> Floats:
     array([[1., 3.]])
     """
     H = H.copy()
-    for k in np.flatnonzero(WtW.diagonal()):
-        H[k] = np.maximum(H[k] + (WtX[k] - WtW[k] @ H) / WtW[k, k], 0)
+    for k, curvature in enumerate(WtW.diagonal().tolist()):
+        if curvature:
+            row = H[k]
+            row.fill(0)  # so that the product holds only what the other parts explain
+            np.maximum((WtX[k] - WtW[k].dot(H)) / curvature, 0.0, out=row)
     return H
 
 
@@ -122,7 +126,9 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     coordinate ones after that. The fit stops when ten steps lower ||X - W H|| by less than the
     share `tol`, even after leaps along their direction and with the least useful part started
     afresh, or when that error is below `tol` times the spread of X. The minimum may be a local
-    one, so compare starts. A sparse X, or a factor larger than X, may have 100 million entries.
+    one, so compare starts. A saddle so flat that hundreds of steps gain less than `tol` also passes
+    for a minimum, unless `tol` is lowered. A sparse X, or a factor larger than X, may have 100
+    million entries.
 
     >>> model = NMF(1, random_state=0)
     >>> model.inverse_transform(model.fit_transform([[1, 2], [3, 6]])).round(3)
@@ -181,7 +187,8 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
                 return parts.H, error
             stalled = before - error <= tol * error and self.n_iter_ == done + 10
             if update is multiplicative_update:  # it also crawls where there is no minimum
-                update = coordinate_update if stalled else update
+                crawling = before - error <= max(tol, CRAWL) * error
+                update = coordinate_update if crawling else update
                 continue
             if not stalled and self.n_iter_ % 50:
                 continue
@@ -219,9 +226,9 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return check_floats(X, "X", ndim=2) @ self.components_
 
     def _table(self, X: Any, reset: bool) -> Floats:
-        X = validate_data(
-            self, X, dtype=np.float64, accept_sparse="csr", ensure_non_negative=True, reset=reset
-        )
+        X = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=reset)
+        if X.min() < 0:
+            raise ValueError("Negative values in data passed to X in NMF.")
         if not sparse.issparse(X):
             return X
         if X.shape[0] * X.shape[1] > MAX_ENTRIES:

@@ -210,6 +210,17 @@ def test_nmf_leaves_a_saddle():
     assert model.reconstruction_err_ == pytest.approx(np.linalg.norm([0.99, 0.9, 0.5]), rel=1e-3)
 
 
+def test_nmf_passes_a_flat_saddle_at_a_low_tolerance():
+    X = np.eye(8) + 0.01 * np.random.default_rng(0).random((8, 8))
+    assert NMF(3, tol=1e-8, random_state=14).fit(X).reconstruction_err_ < 2.2343
+
+
+def test_nmf_gives_up_multiplicative_updates_that_crawl():
+    X = load_wine().data
+    floor = np.linalg.norm(np.linalg.svd(X, compute_uv=False)[3:])
+    assert NMF(3, solver="mu", random_state=43).fit(X).reconstruction_err_ < 1.005 * floor
+
+
 def test_nmf_converges_when_one_column_dwarfs_the_rest():
     X = load_wine().data
     floor = np.linalg.norm(np.linalg.svd(X, compute_uv=False)[3:])
