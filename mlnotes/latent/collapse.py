@@ -42,10 +42,11 @@ def spreads(X: Floats) -> Floats:
     Unlike the standard deviation, this does not grow with an outlier or with the empty space
     between clusters. A constant column borrows the least spread of the others.
     """
-    gaps = np.sort(np.diff(np.sort(X, axis=0), axis=0), axis=0)
+    gaps = np.diff(np.sort(X, axis=0), axis=0)
+    gaps.sort(axis=0)
     count = (gaps > 1e-13 * gaps[-1]).sum(axis=0)  # ties, exact or to rounding, leave no gap
     spread = (count + 1) * gaps[-1 - count // 2, np.arange(X.shape[1])]
-    return np.where(count > 0, spread, min(spread[count > 0], default=1.0))
+    return np.where(count > 0, spread, min(spread[count > 0].tolist(), default=1.0))
 
 
 def dimensions(mixture: Mixture, spread: Floats) -> Ints:

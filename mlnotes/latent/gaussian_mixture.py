@@ -22,7 +22,7 @@ from mlnotes.latent.expectation_maximization import (
     em,
     maximize,
 )
-from mlnotes.latent.kmeans import LloydState, assign, kmeans_plusplus, lloyd
+from mlnotes.latent.kmeans import assign, kmeans_plusplus, lloyd
 from mlnotes.latent.mixture import Mixture
 from mlnotes.latent.prior import MixturePrior, check_positive_definite
 
@@ -43,6 +43,11 @@ class _Run(NamedTuple):
         if bool(self.diagnosis.collapsed) != bool(other.diagnosis.collapsed):
             return not self.diagnosis.collapsed
         return self.last.objective > other.last.objective + margin
+
+
+def _partition(X: Floats, K: int, rng: np.random.Generator) -> Ints:
+    centers, _ = kmeans_plusplus(X, K, random_state=rng)
+    return take(lloyd(X, centers), LLOYD_STEPS)[-1].labels
 
 
 class GaussianMixture(DensityMixin, BaseEstimator):
@@ -110,17 +115,24 @@ class GaussianMixture(DensityMixin, BaseEstimator):
 
         rng = np.random.default_rng(self.random_state)
         best: _Run | None = None
-        least_gain, heights = self.tol * len(X), [np.inf]
+        tried: set[int] = set()
+        least_gain = self.tol * len(X)
         # Given means leave nothing to chance, so a second start would repeat the first.
         for attempt in range(n_init + SPARE_STARTS if self.means_init is None else 1):
             if attempt >= n_init and best and not best.diagnosis.collapsed:
                 break
-            start = self._start(X, K, origin, spread, floor, prior, rng)
+            labels = (
+                _partition(np.divide(X, spread, order="C"), K, rng)
+                if self.means_init is None
+                else None
+            )
+            if labels is not None:
+                if (key := self._fingerprint(labels, K)) in tried:
+                    continue  # k-means has found the same clusters again
+                tried.add(key)
+            start = self._start(X, K, origin, spread, floor, prior, labels)
             try:
                 first = next(states := em(X, start, kind, floor, prior))
-                if min(abs(first.objective - height) for height in heights) < 1e-12 * len(X):
-                    continue  # k-means has found the same clusters again
-                heights.append(first.objective)
                 last, steps, converged = climb(first, states, least_gain, int(self.max_iter))
             except np.linalg.LinAlgError as error:  # a collapse that no floor caught
                 failure = error
@@ -197,6 +209,12 @@ class GaussianMixture(DensityMixin, BaseEstimator):
             raise ValueError(f"n_components={K} is more than n_samples={n}.")
         return K, n_init
 
+    def _fingerprint(self, labels: Ints, K: int) -> int:
+        """The same for partitions that give the same start, but for the order of its components."""
+        if self.weights_init is None and self.precisions_init is None:
+            labels = (labels == np.arange(K)[:, None]).argmax(axis=1)[labels]  # by first member
+        return hash(labels.tobytes())
+
     def _start(
         self,
         X: Floats,
@@ -205,23 +223,21 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         spread: Floats,
         floor: Floats | float,
         prior: MixturePrior | None,
-        rng: np.random.Generator,
+        labels: Ints | None,
     ) -> Mixture:
         """The normals that fit a partition of the points, overruled by whatever was given."""
         d, kind = X.shape[1], self.covariance_type
 
-        def fit_cells(cells: LloydState) -> Mixture:
-            r = (cells.labels == np.arange(K)[:, None]).T.astype(float)
+        def fit_cells(cells: Ints) -> Mixture:
+            r = (cells == np.arange(K)[:, None]).T.astype(float)
             return maximize(X, r, kind, floor, prior)
 
-        if self.means_init is None:
-            scaled = np.divide(X, spread, order="C")
-            centers, _ = kmeans_plusplus(scaled, K, random_state=rng)
-            weights, means, covariances = fit_cells(take(lloyd(scaled, centers), LLOYD_STEPS)[-1])
+        if labels is not None:
+            weights, means, covariances = fit_cells(labels)
         else:
             weights, means = np.full(K, 1 / K), self._given("means_init", (K, d)) - origin
             if self.precisions_init is None:
-                shares, _, covariances = fit_cells(assign(X / spread, means / spread))
+                shares, _, covariances = fit_cells(assign(X / spread, means / spread).labels)
                 covariances[:] = covariances.T @ shares
         if self.weights_init is not None:
             weights = self._given("weights_init", (K,))

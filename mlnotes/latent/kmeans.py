@@ -36,7 +36,7 @@ def assign(X: Floats, centers: Floats) -> LloydState:
 def move(X: Floats, state: LloydState) -> Floats:
     """Move each centre to its points' mean. An empty one jumps to the worst-fitted point."""
     K = len(state.centers)
-    counts, pull = np.bincount(state.labels, minlength=K), np.zeros_like(state.centers)
+    counts, pull = np.bincount(state.labels, minlength=K), np.zeros(state.centers.shape)
     for rows in blocks(X):
         x, z = X[rows], state.labels[rows]
         # Average the gaps, not the points, or rounding in a far-off cluster can swamp the inertia.
@@ -102,7 +102,7 @@ def blocks(X: Floats) -> list[slice]:
 
 def squared_distances(centers: Floats, X: Floats) -> Floats:
     """From each centre to each point, (K, n)."""
-    if len(centers) < 3 or centers.size < 64:
+    if len(centers) < 3 or centers.size < 64 or centers.size * len(X) < 100_000:
         return cdist(centers, X, "sqeuclidean")
     # |c|² - 2 c·x + |x|² is one matrix product, but it cancels where x is near a centre.
     lengths = np.vecdot(X, X)
@@ -117,6 +117,8 @@ def squared_distances(centers: Floats, X: Floats) -> Floats:
 def first_true_row(table: NDArray[np.bool_]) -> Ints:
     """The same as `table.argmax(axis=0)`, which is slow on many short columns."""
     K = len(table)
+    if table.size < 500 * K:
+        return table.argmax(axis=0)
     countdown = np.arange(K, 0, -1, dtype=np.min_scalar_type(K))
     return K - (table.T * countdown).T.max(axis=0).astype(np.intp)
 

@@ -70,7 +70,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         if len(X) < K:
             raise ValueError(f"n_clusters={K} is more than n_samples={len(X)}.")
         # Measure from a typical point, so that a large offset costs the means no digits.
-        origin = np.median(X[:: 1 + len(X) // 100], axis=0)
+        sample = np.sort(X[:: 1 + len(X) // 100], axis=0)
+        origin = sample[len(sample) // 2]
         centred = X - origin
         if 0 < max(centred.max(), -centred.min()) < SMALLEST:
             raise ValueError("X varies too little for its distances to be squared. Rescale it.")
@@ -110,12 +111,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
 
     def _starts(self, X: Floats, K: int, origin: Floats) -> list[Floats]:
         n_init = check_count(self.n_init, "n_init", at_least=1)
-        rng = np.random.default_rng(self.random_state)
         if not isinstance(self.init, str):
             centers = check_floats(self.init, "init", ndim=2, above=-LARGEST, below=LARGEST)
             if centers.shape != (K, X.shape[1]):
                 raise ValueError(f"init must have the shape {K, X.shape[1]}, not {centers.shape}.")
             return [centers - origin]
+        rng = np.random.default_rng(self.random_state)
         if self.init == "k-means++":
             return [kmeans_plusplus(X, K, random_state=rng)[0] for _ in range(n_init)]
         if self.init == "random":
@@ -127,7 +128,7 @@ def _drain(states: Iterator[LloydState], least_shift: float, max_iter: int) -> _
     last, step = next(states), 0
     for step, state in enumerate(states, start=1):
         before, last = last, state
-        if np.array_equal(last.labels, before.labels):
+        if not np.count_nonzero(last.labels != before.labels):
             break
         if least_shift and np.sum((last.centers - before.centers) ** 2) <= least_shift:
             break

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import xlogy
 
 from mlnotes.core import Floats, check_distribution, check_floats, check_number, check_same_order
 from mlnotes.latent.expectation_maximization import e_step
@@ -25,13 +26,14 @@ class LatentClasses(NamedTuple):
     def log_joint(self, X: ArrayLike) -> Floats:
         """The table of log p(x_i, k), (n, K). A row that no class can produce is an error."""
         X, p = np.asarray(X, dtype=float), np.asarray(self.probabilities, dtype=float)
-        with np.errstate(divide="ignore"):
-            log_weights = np.log(self.weights)
+        log_weights = xlogy(1, self.weights)  # which takes a 0 quietly
         # Zeros are set aside, because in a matrix product 0 log 0 would be NaN.
-        log_yes, log_no = np.log(np.where(p > 0, p, 1)), np.log1p(-np.where(p < 1, p, 0))
-        table = (log_yes - log_no) @ X.T + (log_no.sum(axis=1) + log_weights)[:, None]
-        if p.min() == 0 or p.max() == 1:
-            table[(p == 0) @ X.T + (p == 1) @ (1 - X.T) > 0] = -np.inf
+        never, always = p == 0, p == 1
+        log_yes, log_no = np.log(p + never), np.log1p(always - p)
+        table = (log_yes - log_no).dot(X.T)
+        table += (log_no.sum(axis=1) + log_weights)[:, None]
+        if np.count_nonzero(never | always):
+            table[never @ X.T + always @ (1 - X.T) > 0] = -np.inf
             impossible = np.flatnonzero(table.max(axis=0) == -np.inf)
             if impossible.size:
                 raise ValueError(
@@ -64,7 +66,7 @@ def latent_class_m_step(X: ArrayLike, expected: ArrayLike, alpha: float = 0.0) -
     total = n_k[:, None] + 2 * alpha
     p = np.full(n_kj.shape, 0.5)  # stays so in an empty class
     np.divide(n_kj + alpha, total, out=p, where=total > 0)
-    return LatentClasses(n_k / n_k.sum(), p.clip(max=1))  # rounding may pass 1
+    return LatentClasses(n_k / n_k.sum(), np.minimum(p, 1))  # rounding may pass 1
 
 
 def latent_class_em(

@@ -1,10 +1,11 @@
 """A mixture of normal distributions: its parameters, its density, and draws from it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.spatial.distance import cdist
 from scipy.special import xlogy
 
@@ -12,7 +13,12 @@ from mlnotes.core import Floats, Ints, Seed
 
 __all__ = ["Mixture"]
 
-LOG_2PI = np.log(2 * np.pi)
+LOG_2PI = math.log(2 * math.pi)
+NOT_POSITIVE = (
+    "A covariance is not positive definite: its component is empty or has collapsed onto points "
+    "that do not vary in every direction. Use fewer components, a prior, or a higher floor "
+    "(reg_covar)."
+)
 
 
 class Mixture(NamedTuple):
@@ -33,25 +39,25 @@ class Mixture(NamedTuple):
 
     def widened(self, amount: Floats | float) -> "Mixture":
         """The same mixture with `amount` added to every variance."""
-        extra = stored_as(np.full(self.means.shape[1], amount), self.diagonal)
-        return Mixture(self.weights, self.means, self.covariances + extra)
+        (K, d), S = self.means.shape, self.covariances.astype(float, order="C")
+        variances = S if self.diagonal else S.reshape(K, -1)[:, :: d + 1]
+        variances += amount
+        return Mixture(self.weights, self.means, S)
 
     def whiteners(self) -> tuple[Floats, Floats]:
         """Triangular matrices U with U Uᵀ = Σ⁻¹, stored like the covariances, and log det Σ."""
-        try:
-            if self.diagonal:
-                if self.covariances.min() <= 0:
-                    raise np.linalg.LinAlgError
-                return self.covariances**-0.5, np.log(self.covariances).sum(axis=1)
-            root = np.linalg.cholesky(self.covariances, upper=True)
-        except np.linalg.LinAlgError:
-            raise np.linalg.LinAlgError(
-                "A covariance is not positive definite: its component is empty or has collapsed "
-                "onto points that do not vary in every direction. Use fewer components, a prior, "
-                "or a higher floor (reg_covar)."
-            ) from None
-        U = np.array([dtrtri(triangle)[0] for triangle in root])  # inverts a triangular matrix
-        return U, 2 * np.log(root.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        S = self.covariances
+        if self.diagonal:
+            if S.min() <= 0:
+                raise np.linalg.LinAlgError(NOT_POSITIVE)
+            return 1 / np.sqrt(S), np.log(S).sum(axis=1)
+        U = np.empty(S.shape)
+        for k in range(len(S)):
+            root, singular = dpotrf(S[k])  # Cholesky's factorization
+            if singular:
+                raise np.linalg.LinAlgError(NOT_POSITIVE)
+            U[k] = dtrtri(root)[0]  # inverts a triangular matrix
+        return U, -2 * np.log(U.diagonal(0, 1, 2)).sum(axis=1)
 
     def log_joint(self, X: ArrayLike) -> Floats:
         """log πₖ + log N(xᵢ | μₖ, Σₖ), with a row for each point and a column for each k."""
@@ -64,11 +70,12 @@ class Mixture(NamedTuple):
 
     def _mahalanobis(self, X: Floats) -> tuple[Floats, Floats]:
         """(xᵢ - μₖ)ᵀ Σₖ⁻¹ (xᵢ - μₖ), with a row for each k, and log det Σₖ."""
-        if not self.diagonal and (self.covariances == self.covariances[0]).all():
+        if not (self.diagonal or np.count_nonzero(self.covariances != self.covariances[0])):
             # One change of coordinates serves every component.
-            (U,), log_det = self._replace(covariances=self.covariances[:1]).whiteners()
+            U, log_det = Mixture(self.weights, self.means, self.covariances[:1]).whiteners()
             origin = self.means[self.weights.argmax()]  # so that a large offset costs no digits
-            return cdist((self.means - origin) @ U, (X - origin) @ U, "sqeuclidean"), log_det
+            means, points = (self.means - origin).dot(U[0]), (X - origin).dot(U[0])
+            return cdist(means, points, "sqeuclidean"), log_det
         U, log_dets = self.whiteners()
         K, d = self.means.shape
         distances = np.empty((K, len(X)))
@@ -94,8 +101,8 @@ class Mixture(NamedTuple):
 def scatter(deviations: Floats, weights: Floats, diagonal: bool) -> Floats:
     """The weighted sum of v vᵀ over the rows v of `deviations`, or only its diagonal."""
     if diagonal:
-        return weights @ deviations**2
-    return (weights * deviations.T) @ deviations
+        return weights.dot(np.square(deviations))
+    return (weights * deviations.T).dot(deviations)
 
 
 def stored_as(matrix: Floats, diagonal: bool) -> Floats:
