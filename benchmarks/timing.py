@@ -44,8 +44,7 @@ def peak_megabytes(run: Callable[[], object]) -> float:
         record = Path(folder, "allocations")
         with memray.Tracker(record, file_format=memray.FileFormat.AGGREGATED_ALLOCATIONS):
             run()
-        with memray.FileReader(record) as reader:
-            return max(reader.metadata.peak_memory / 1e6, 1)
+        return max(memray.FileReader(record).metadata.peak_memory / 1e6, 1)
 
 
 def compare_algorithms(groups: list[Callable[[int], Iterable[Case]]]) -> None:
