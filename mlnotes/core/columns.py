@@ -20,10 +20,13 @@ def centre(values: Floats, weights: Floats | None = None) -> tuple[Floats, Float
            [-1.,  0.],
            [ 3.,  0.]])
     """
-    weights = np.ones(len(values)) if weights is None else weights
-    rough = rough_mean(values, weights)
+    if weights is None:  # a constant column's few last bits then add up exactly in `error`
+        weights, total = np.ones(len(values)), float(len(values))
+        rough = weights @ values / total
+    else:
+        rough, total = rough_mean(values, weights), weights.sum()
     deviations = values - rough
-    error = weights @ deviations / weights.sum()  # zero, but for the rounding of the rough mean
+    error = weights @ deviations / total  # zero, but for the rounding of the rough mean
     deviations -= error
     return rough + error, deviations
 
