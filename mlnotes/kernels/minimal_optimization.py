@@ -41,6 +41,20 @@ class SMOState(NamedTuple):
         return float(self.gain.max() + self.cost.min()) / 2
 
 
+class PairDistances(dict[np.intp, Floats]):
+    """Item i holds ‖φ(xᵢ) - φ(xⱼ)‖ for every j. Most rows are never needed, so each waits its turn.
+
+    The distances are raised by a rounding error, so that we can divide by them for twins.
+    """
+
+    def __init__(self, K: Floats) -> None:
+        self.K, self.own = K, K.diagonal() * (1 + 8 * EPSILON)
+
+    def __missing__(self, i: np.intp) -> Floats:
+        self[i] = np.sqrt(np.maximum(self.own[i] + self.own - 2 * self.K[i], 1e-200))
+        return self[i]
+
+
 def smo_state(beta: Floats, residuals: Floats, limits: SMOLimits) -> SMOState:
     """The gain from raising each coefficient, and the cost of lowering it.
 
@@ -59,7 +73,9 @@ def smo_state(beta: Floats, residuals: Floats, limits: SMOLimits) -> SMOState:
     return SMOState(beta, residuals, gain, cost)
 
 
-def smo_step(state: SMOState, K: Floats, distances: Floats, limits: SMOLimits) -> SMOState:
+def smo_step(
+    state: SMOState, K: Floats, distances: Floats | PairDistances, limits: SMOLimits
+) -> SMOState:
     """Raise one coefficient, and lower another by as much.
 
     >>> from mlnotes.kernels import SMOLimits, smo_state
@@ -74,7 +90,7 @@ def smo_step(state: SMOState, K: Floats, distances: Floats, limits: SMOLimits) -
     # Stop at zero too, where the slope of ε|β| jumps.
     top = 0.0 if beta[i] < 0 else limits.upper[i]
     bottom = 0.0 if beta[j] > 0 else limits.lower[j]
-    best = (gain[i] - cost[j]) / distances[i, j] ** 2
+    best = (gain[i] - cost[j]) / distances[i][j] ** 2
     t = min(best, top - beta[i], beta[j] - bottom)
     beta = beta.copy()
     beta[i], beta[j] = move(beta[i], t, top), move(beta[j], -t, bottom)
@@ -84,15 +100,6 @@ def smo_step(state: SMOState, K: Floats, distances: Floats, limits: SMOLimits) -
 def move(value: float, change: float, stop: float) -> float:
     """value + change, but exactly `stop` if only rounding would keep it from there."""
     return stop if abs(stop - value) <= abs(change) * (1 + 1e-12) else value + change
-
-
-def pair_distances(K: Floats) -> Floats:
-    """‖φ(xᵢ) - φ(xⱼ)‖, raised by a rounding error so that we can divide by it for twins."""
-    halves = K.diagonal() * (0.5 + 4 * EPSILON)
-    squares = halves[:, None] - K
-    squares += halves
-    squares *= 2
-    return np.sqrt(squares.clip(1e-200, out=squares), out=squares)
 
 
 def smo(
@@ -117,7 +124,7 @@ def smo(
         raise ValueError("y, lower and upper must each have one value for each row of K.")
     if not (limits.lower.any() and limits.upper.any()):
         raise ValueError("Some coefficient must be free to rise, and some coefficient to fall.")
-    state, distances = smo_state(np.zeros(len(y)), y.copy(), limits), pair_distances(K)
+    state, distances = smo_state(np.zeros(len(y)), y.copy(), limits), PairDistances(K)
     yield state
     while state.violation > 8 * EPSILON * np.abs(y).max():
         state = smo_step(state, K, distances, limits)

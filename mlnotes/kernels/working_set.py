@@ -3,15 +3,15 @@
 import warnings
 
 import numpy as np
+from scipy.linalg.lapack import dposv
 from sklearn.exceptions import ConvergenceWarning
 
 from mlnotes.core import EPSILON, Floats, Ints
 from mlnotes.kernels.choice import Kernel
 from mlnotes.kernels.minimal_optimization import (
+    PairDistances,
     SMOLimits,
     SMOState,
-    move,
-    pair_distances,
     smo_state,
     smo_step,
 )
@@ -19,6 +19,8 @@ from mlnotes.kernels.minimal_optimization import (
 __all__: list[str] = []
 
 WORKING_ROWS = 512
+TRADES = 5  # the fewest between active-set steps
+NEWCOMERS = 80  # the most coefficients that one such step may take off their limits
 
 
 def solve_dual(
@@ -55,6 +57,8 @@ def solve_dual(
             inner,
             goal=target if whole else max(target, state.violation / 10),
             most_steps=min(max_iter - steps, 10 * len(rows)),
+            # Outside the set, each coefficient that moves costs a column of K. Trades move few.
+            due=TRADES if whole else len(rows) // 2,
         )
         steps += taken
         if whole:
@@ -81,53 +85,78 @@ def _choose_rows(state: SMOState, limits: SMOLimits, last_moved: Floats) -> Ints
 
 
 def _improve(
-    state: SMOState, K: Floats, limits: SMOLimits, goal: float, most_steps: int
+    state: SMOState, K: Floats, limits: SMOLimits, goal: float, most_steps: int, due: int
 ) -> tuple[SMOState, int]:
-    distances = pair_distances(K)
+    """Trade until the violation is down to the goal, with active-set steps from trade `due` on."""
+    distances, damping = PairDistances(K), 0.3
     for step in range(1, most_steps + 1):
         state = smo_step(state, K, distances, limits)
-        if step % (len(K) // 2 + 10) == 0:
-            state = _solve_for_free(state, K, limits)
+        if step == due and state.violation > goal:
+            free = _free(state.beta, limits)
+            better = _solve_for_free(state, K, limits, free, damping)
+            state, damping = (better, damping / 2) if better else (state, damping * 4)
+            damping = min(max(damping, 1e-20), 1e20)
+            due += TRADES + len(free) ** 2 // 600  # a larger system takes longer to repay its cost
         if state.violation <= goal:
             break
     return state, step
 
 
-def _solve_for_free(state: SMOState, K: Floats, limits: SMOLimits) -> SMOState:
-    """Active-set steps, which move all the free coefficients at once.
+def _solve_for_free(
+    state: SMOState, K: Floats, limits: SMOLimits, free: Ints, damping: float
+) -> SMOState | None:
+    """An active-set step, which moves all the free coefficients at once. None if it would not help.
 
     Trades between pairs zigzag down a narrow valley, as a large C or unequal units make, and can
-    take millions of steps to cover what one linear system does.
+    take millions of steps to cover what one linear system does. More `damping` shortens the step.
     """
-    work = 0
-    while (m := len(free := _free(state.beta, limits))) > 1 and work < 4 * len(K) ** 2:
-        work += m * m
-        beta, slope = state.beta[free], state.gain[free] - state.gain[free].mean()
-        Q = K[np.ix_(free, free)]
-        Q = Q - Q.mean(axis=0)
-        Q -= Q.mean(axis=1, keepdims=True)  # centring builds in the constraint Σβ = 0
-        ridge = 1e-13 * K.diagonal()[free].sum() + 1e-100
-        direction = np.linalg.solve(Q + ridge * np.eye(m), slope)
-        direction -= direction.mean()
-        if not slope @ direction > 0:
-            break
-        direction /= np.abs(direction).max()
-        outward = np.where(beta > 0, limits.upper[free], limits.lower[free])
-        stops = np.where(direction * np.sign(beta) > 0, outward, 0)
-        with np.errstate(divide="ignore", over="ignore"):
-            room = np.abs((stops - beta) / direction).min()
-            best = slope @ direction / np.abs(direction @ Q @ direction)
-        change = min(best, room) * direction
-        new = state.beta.copy()
-        new[free] = list(map(move, beta.tolist(), change.tolist(), stops.tolist()))
-        state = smo_state(new, state.residuals - change @ K[free], limits)
-        if best < room:
-            break
-    return state
+    beta, residuals, gain, cost = state
+    b = gain[free].sum() / len(free) if len(free) else state.intercept
+    breach = np.maximum(gain - b, b - cost)
+    breach[free] = np.inf
+    rows = np.argsort(-breach)[: min(len(free) + NEWCOMERS, np.count_nonzero(breach > 0))]
+    start, rising = beta[rows], gain[rows] > b
+    slope = np.where(rising, gain[rows], cost[rows]) - b
+    positive = np.where(start == 0, rising, start > 0)  # none may cross zero, where slopes jump
+    low, high = np.where(positive, 0, limits.lower[rows]), np.where(positive, limits.upper[rows], 0)
+    Q = K.take(rows, axis=0).take(rows, axis=1)
+    Q.flat[:: len(Q) + 1] += damping * state.violation / (high - low).max() + 1e-13 * Q.trace()
+    new = beta.copy()
+    new[rows] = _settle(Q, slope, start, low, high)
+    change = new - beta
+    shift = change @ K
+    if not change[rows] @ (slope - shift[rows] / 2) > 0:
+        return None
+    return smo_state(new, residuals - shift, limits)
+
+
+def _settle(Q: Floats, slope: Floats, start: Floats, low: Floats, high: Floats) -> Floats:
+    """Take Newton's step that keeps the sum, pin all that overshoot, and repeat for the rest."""
+    new, loose, system = start.copy(), np.arange(len(start)), Q
+    dust = 1e-13 * np.abs(start).max()  # a coefficient this near a limit is on it
+    floor, ceiling = low + dust, high - dust
+    sides, excess = np.ones((2, len(start))), 0.0
+    sides[0] = slope
+    while True:
+        _, solutions, singular = dposv(system.T, sides.take(loose, axis=1).T, lower=True)
+        if singular:
+            return start
+        u_sum, v_sum = solutions.sum(axis=0).tolist()
+        step = solutions @ (1, -(u_sum + excess) / v_sum)
+        new[loose] += step - (step.sum() + excess) / len(loose)  # the sum again, after rounding
+        under, over = new <= floor, new >= ceiling
+        aim, new = new, np.where(under, low, np.where(over, high, new))
+        if np.abs(new - aim).max() <= dust:
+            return new
+        loose = (~(under | over)).nonzero()[0]
+        if not len(loose):
+            return start
+        change, system = new - start, Q.take(loose, axis=0).take(loose, axis=1)
+        sides[0], excess = slope - Q @ change, change.sum()
 
 
 def _free(beta: Floats, limits: SMOLimits) -> Ints:
-    return np.flatnonzero((limits.lower < beta) & (beta < limits.upper) & (beta != 0))
+    return ((limits.lower < beta) & (beta < limits.upper) & (beta != 0)).nonzero()[0]
 
 
 def _warn(reason: str) -> None:

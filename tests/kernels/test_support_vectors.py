@@ -159,6 +159,14 @@ def test_grams_beside_millimetres_converge():
     assert abs(duality_gap(model, sizes, signs)) < 1e-3 and model.n_iter_ < 20_000
 
 
+@pytest.mark.parametrize("C", [1, 100])
+def test_a_kernel_of_low_rank_needs_few_trades(C):
+    A = np.random.default_rng(2).normal(size=(300, 4))
+    y = np.sin(2 * A[:, 0]) + A[:, 1]
+    model = SVR(kernel="linear", C=C).fit(A, y)
+    assert abs(duality_gap(model, A, y)) < 1e-3 and model.n_iter_ < 1000
+
+
 def test_failure_to_converge_is_reported():
     with pytest.warns(ConvergenceWarning, match="in 3 steps"):
         SVR(max_iter=3).fit(X, Y)

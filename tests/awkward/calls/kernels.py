@@ -7,7 +7,7 @@ from sklearn.metrics import pairwise
 
 from mlnotes import kernels
 from mlnotes.core import take
-from mlnotes.kernels.minimal_optimization import pair_distances
+from mlnotes.kernels.minimal_optimization import PairDistances
 from tests.awkward.call import COUNTS, GROUP, Call, Symmetry, fitting, reorders, scales, shifts
 
 X = COUNTS + np.random.default_rng(0).integers(64, size=COUNTS.shape) / 64  # no tied distances
@@ -48,7 +48,7 @@ def direct_density(X, y):
 
 def first_trade(y):
     start = kernels.smo_state(np.zeros(8), y, BOX)
-    return kernels.smo_step(start, GRAM, pair_distances(GRAM), BOX).beta
+    return kernels.smo_step(start, GRAM, PairDistances(GRAM), BOX).beta
 
 
 def scores_up_to_sign(X, model):
