@@ -12,7 +12,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import EPSILON, Floats, check_count
+from mlnotes.core import EPSILON, Floats, check_count, column_precision
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.kernels.choice import Gamma, KernelFunction, TakesKernel
 from mlnotes.kernels.gram import centre_gram, check_contrast
@@ -61,8 +61,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
         self.max_iter = max_iter
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        given = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)
-        data = np.ascontiguousarray(given, dtype=np.float64)
+        data = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
         n = count = len(data)
         if self.n_components is not None:
             count = min(n, check_count(self.n_components, "n_components", at_least=1))
@@ -79,7 +78,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
         if not precomputed:
             self.X_fit_ = data.copy()
         size = float((data.diagonal() if precomputed else self.kernel_.diagonal(data)).max())
-        rounding = float(np.finfo(given.dtype).eps) if precomputed else EPSILON
+        rounding = max(column_precision(X, 1)) if precomputed else EPSILON
         noise = 4 * rounding * n * size
         if stored:
             K = data if precomputed else self.kernel_(data, data)
@@ -154,16 +153,22 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
 
 def _excess(state: KrylovState, tol: float = 1e-9) -> float:
     """The most by which a residual exceeds the share `tol` of its eigenvalue."""
-    return float(np.max(state.residuals - tol * state.eigenvalues.clip(0)))
+    return float((state.residuals - tol * np.maximum(state.eigenvalues, 0)).max())
 
 
 def _leading_eigenpairs(K: Floats, count: int) -> tuple[Floats, Floats]:
     """Those of the centred K. If few are wanted, a few products usually spare a factorization."""
-    n, spare = len(K), 3
-    if n > 40 * (count + spare):
+    n = len(K)
+
+    def times(V: Floats) -> Floats:
+        # BLAS repacks K for each matrix product, which a few vectors do not repay.
+        return K @ V if count > 5 else (K @ V.T[:, :, None])[:, :, 0].T
+
+    if n > 40 * (count + 3):
         # Give up as soon as the error falls behind a steady pace that would beat LAPACK.
-        pace = np.geomspace(100, 1e-9, min(n // 25, 150))
-        for allowed, state in zip(pace, block_krylov(K.dot, n, count, spare), strict=False):
+        pace = np.logspace(2, -9, min(n // (8 * count + 8), 100))
+        states = block_krylov(times, n, count, spare=0, depth=4)
+        for allowed, state in zip(pace, states, strict=False):
             if _excess(state) <= 0:
                 return state.eigenvalues, state.eigenvectors
             if _excess(state, 10 * allowed) > 0:

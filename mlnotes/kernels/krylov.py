@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import qr_multiply
+from scipy.linalg.lapack import dgeqrf, dormqr
 
 from mlnotes.core import Floats
 from mlnotes.kernels.choice import Kernel
@@ -30,23 +30,28 @@ def gram_times(kernel: Kernel, X: Floats, V: Floats) -> Floats:
 
 
 def block_krylov(
-    times: Callable[[Floats], Floats], n: int, count: int, spare: int
+    times: Callable[[Floats], Floats], n: int, count: int, spare: int, depth: int = 1
 ) -> Iterator[KrylovState]:
     """Solve the eigenproblem within a subspace V, then widen V by what the solution missed.
 
     `times(V)` is K V. A block of vectors finds tied eigenvalues, which a single vector would not,
-    and `spare` vectors beyond the `count` that are wanted save whole passes.
+    and `spare` vectors beyond the `count` that are wanted save whole passes. Where products are
+    cheap, it pays to chain `depth` of them before each solution.
     """
     width = count + spare
-    V = KV = np.empty((n, 0))
-    missed = np.random.default_rng(0).normal(size=(n, width))
+    kept = 2 * width + 4 * spare + depth
+    basis, products = np.empty((2, kept + depth * width, n)).transpose(0, 2, 1)
+    size, missed = 0, np.random.default_rng(0).normal(size=(n, width))
     while True:
-        new = _new_directions(V, missed)
-        V, KV = np.hstack([V, new]), np.hstack([KV, times(new)])
-        values, S = np.linalg.eigh(V.T @ KV)
-        best = np.argsort(-values)[: 2 * width + 4 * spare]
-        values, V, KV = values[best], V @ S[:, best], KV @ S[:, best]
-        means = KV[:, :width].mean(axis=0)
+        for _ in range(depth):
+            basis[:, size : size + width] = new = _new_directions(basis[:, :size], missed)
+            products[:, size : size + width] = missed = times(new)
+            size += width
+        values, S = np.linalg.eigh(basis[:, :size].T @ products[:, :size])
+        values, S = values[::-1][:kept], S[:, ::-1][:, :kept]
+        V, KV, size = basis[:, :size] @ S, products[:, :size] @ S, len(values)
+        basis[:, :size], products[:, :size] = V, KV
+        means = KV[:, :width].sum(axis=0) / n
         missed = KV[:, :width] - means - V[:, :width] * values[:width]
         U, residuals = V[:, :count], np.hypot.reduce(missed[:, :count])
         yield KrylovState(values[:count], U, residuals, U @ means[:count])
@@ -55,6 +60,9 @@ def block_krylov(
 def _new_directions(V: Floats, missed: Floats) -> Floats:
     """Unit vectors at right angles to V, and to the constant, which centring removes."""
     # Householder's Q is orthogonal even if `missed` is all rounding error. Form only its end.
-    known = np.vstack([np.ones(len(V)), V.T, missed.T]).T
-    last = np.eye(known.shape[1])[:, -missed.shape[1] :]
-    return qr_multiply(known, last, mode="left", overwrite_a=True)[0]
+    n, width = missed.shape
+    known = np.concatenate([np.ones((1, n)), V.T, missed.T]).T
+    room = 64 * known.shape[1] + 5000  # enough for LAPACK to work in blocks
+    reflections, scales, *_ = dgeqrf(known, lwork=room, overwrite_a=True)
+    last = np.eye(n, width, width - known.shape[1], order="F")
+    return dormqr("L", "N", reflections, scales, last, room, overwrite_c=True)[0]
