@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_count, check_floats
-from mlnotes.kernels.choice import Kernel
-from mlnotes.kernels.distances import middle, squared_distances
+from mlnotes.kernels.distances import FEW_COLUMNS, TILE, middle, squared_distances, strips
 
 __all__ = ["kernel_sd", "smoothing_kernel"]
 
@@ -62,17 +61,29 @@ def bump_heights(squares: Floats, kernel: str) -> tuple[Floats, Floats]:
         exponents *= 0.5
         np.maximum(exponents, -300, out=exponents)  # exp is slow when it underflows
         return np.exp(exponents, out=exponents), -nearest / 2
-    heights = np.where(squares < RIM, 1 - squares if kernel == "epanechnikov" else 1.0, 0.0)
+    heights = 1 - squares if kernel == "epanechnikov" else np.ones(squares.shape)
+    np.maximum(heights, 0, out=heights)
+    heights *= squares < RIM
     return heights, np.zeros(len(squares))
 
 
 def squared_offsets(queries: Floats, X: Floats, h: Floats | float) -> Iterator[Floats]:
     """‖(query - xᵢ) / h‖², a few queries at a time, so that no n by n matrix is ever held."""
     origin = middle(X)  # removes any large offset before the division rounds it
-    with np.errstate(over="ignore", invalid="ignore"):
-        A, B = queries - origin, X - origin
-        A /= h
-        B /= h
-    if not all(part.min() > -1e100 and part.max() < 1e100 for part in (A, B)):
-        raise ValueError("Some points are more than 1e100 bandwidths apart. Check their units.")
-    return Kernel(squared_distances).blocks(A, B)
+
+    def scaled(points: Floats) -> Floats:
+        with np.errstate(over="ignore", invalid="ignore"):
+            u = points - origin
+            u /= h
+        if not (np.vdot(u, u) < 1e200 or np.abs(u).max() < 1e100):  # the first is quicker
+            raise ValueError("Some points are more than 1e100 bandwidths apart. Check their units.")
+        return u
+
+    if X.shape[1] <= FEW_COLUMNS:
+        B = scaled(X)
+        return (squared_distances(A, B) for A in strips(scaled(queries), len(X)))
+    parts = [X[i : i + 2 * TILE] for i in range(0, len(X), 2 * TILE)]  # never a whole second copy
+    return (
+        np.hstack([squared_distances(A, scaled(part)) for part in parts])
+        for A in strips(scaled(queries), len(X))
+    )

@@ -50,6 +50,8 @@ class Kernel:
         """κ(x, x) for each row of X."""
         if getattr(self.function, "func", None) is rbf_kernel:
             return np.ones(len(X))
+        if self.function is cosine_kernel and self.origin is None:
+            return X.any(axis=1).astype(float)
         parts = (X[i : i + 128] for i in range(0, len(X), 128))
         return np.concatenate([self(part, part).diagonal().copy() for part in parts])
 
@@ -145,14 +147,14 @@ def _gamma_for(X: Floats, gamma: Gamma) -> float:
     if gamma != "scale":
         raise ValueError(f"gamma must be a positive number, 'scale' or 'auto', not {gamma!r}.")
     bulk = without_wild_rows(X)
-    if bulk is not X and 0 < MOST_WIDENING * _variance(bulk) < _variance(X):
+    if bulk is not X and 0 < MOST_WIDENING * _variances(bulk)[0] < _variances(X)[0]:
         X = bulk
-    if X.min() == X.max():
+    variance, within = _variances(X)
+    if variance == 0 and X.min() == X.max():
         return 1.0
-    variance = _variance(X)
     if not 1e-290 < variance < 1e290:
         raise ValueError("The spread of X is too large or too small to square. Rescale X.")
-    if 0 < MOST_POOLING * (X - X[0]).var(axis=0).mean() < variance:
+    if 0 < MOST_POOLING * within < variance:
         raise ValueError(
             "gamma='scale' pools all the columns, and their means differ so much more than they "
             "vary that all rows would look alike. Standardize X, or give gamma as a number."
@@ -160,9 +162,14 @@ def _gamma_for(X: Floats, gamma: Gamma) -> float:
     return 1 / (X.shape[1] * variance)
 
 
-def _variance(X: Floats) -> float:
+def _variances(X: Floats) -> tuple[float, float]:
+    """The variance of all the entries, and the mean of the columns' own variances."""
     with np.errstate(over="ignore", invalid="ignore"):
-        return float((X - X[0, 0]).var())
+        deviations = X - X[0]
+        means = np.full(len(X), 1 / len(X)) @ deviations
+        deviations -= means
+        within = float(np.vdot(deviations, deviations)) / X.size
+        return within + float((X[0] - X[0, 0] + means).var()), within
 
 
 def _call_and_check(

@@ -54,13 +54,17 @@ class KernelDensity(DensityMixin, BaseEstimator):
         check_is_fitted(self, "X_fit_")
         queries = validate_data(self, X, dtype=np.float64, reset=False)
         h, d = self.bandwidth_, self.n_features_in_
-        log_means = []
+        totals, log_units = [], []
         for squares in squared_offsets(queries, self.X_fit_, h):
             heights, log_unit = bump_heights(squares, self.kernel)
-            with np.errstate(divide="ignore"):
-                log_means.append(log_unit + np.log(heights.mean(axis=1)))
+            totals.append(heights.sum(axis=1))
+            log_units.append(log_unit)
+        with np.errstate(divide="ignore"):
+            log_means = np.concatenate(log_units) + np.log(
+                np.concatenate(totals) / len(self.X_fit_)
+            )
         log_mass, _ = mass_and_variance(self.kernel, d)
-        return np.concatenate(log_means) - log_mass - d * np.log(h).mean()
+        return log_means - log_mass - d * np.log(h).mean()
 
     def score(self, X: ArrayLike, y: object = None) -> float:
         """The log-likelihood of the rows of X."""

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from mlnotes.core import Floats
+from mlnotes.core import Floats, Ints
 
 FEW_COLUMNS = 16  # up to here, subtracting every pair is as quick as a matrix product
-MOST_CANCELLATION = 100
+MOST_CANCELLATION = 50  # ‖a‖² over ‖a - b‖², which keeps ‖b‖² over it below 66
 TILE = 256  # a square of this side stays in the processor's cache
+STRIP_ENTRIES = 40_000
 
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
@@ -26,13 +27,15 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
         for rows, columns in tiles(len(A), len(B), upper=B is A):
             U = A[rows] - origin
             V = U if B is A and rows == columns else B[columns] - origin
-            sizes = np.vecdot(U, U)[:, None] + np.vecdot(V, V)
-            tile = U @ V.T
+            sizes = np.vecdot(U, U)[:, None]
+            tile = np.matmul(U, V.T, out=squares[rows, columns])
             tile *= -2
-            tile += sizes
-            sizes /= MOST_CANCELLATION
-            recompute(tile, A[rows], B[columns], ~(tile > sizes))
-            squares[rows, columns] = tile
+            tile += sizes + np.vecdot(V, V)
+            i, j = true_places(~(tile > sizes / MOST_CANCELLATION))
+            if len(i) > tile.size // 8:
+                tile[:] = cdist(A[rows], B[columns], "sqeuclidean")
+            elif len(i):
+                tile[i, j] = paired_squares(A[rows], B[columns], i, j)
             if B is A and rows != columns:
                 squares[columns, rows] = tile.T
     return squares
@@ -45,23 +48,32 @@ def tiles(n: int, m: int, upper: bool) -> Iterator[tuple[slice, slice]]:
             yield slice(i, i + TILE), slice(j, j + TILE)
 
 
+def strips(queries: Floats, n: int) -> Iterator[Floats]:
+    """The queries, as many at a time as suits `squared_distances` to n other rows."""
+    rows = max(1 if queries.shape[1] <= FEW_COLUMNS else 100, STRIP_ENTRIES // n)
+    return (queries[i : i + rows] for i in range(0, len(queries), rows))
+
+
 def middle(X: Floats) -> Floats:
     """A point amid the rows, despite a few wild ones. Measuring from it removes any offset."""
     sample = X[:: len(X) // 15 + 1]
     return np.sort(sample, axis=0)[len(sample) // 2]
 
 
-def recompute(squares: Floats, A: Floats, B: Floats, doubtful: NDArray[np.bool_]) -> None:
-    """Overwrite the doubtful entries of `squares`, subtracting first and then squaring."""
-    places = np.flatnonzero(doubtful)
-    if len(places) > squares.size // 8:
-        squares[:] = cdist(A, B, "sqeuclidean")
-        return
-    step = TILE**2 // A.shape[1] + 1
-    for first in range(0, len(places), step):
-        i, j = np.divmod(places[first : first + step], len(B))
-        offsets = A[i] - B[j]
-        squares[i, j] = np.einsum("ij,ij->i", offsets, offsets)
+def true_places(marks: NDArray[np.bool_]) -> tuple[Ints, Ints]:
+    """As `marks.nonzero()`, which is far slower on a table than on a vector."""
+    return np.divmod(marks.ravel().nonzero()[0], marks.shape[1])
+
+
+def paired_squares(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
+    """‖A[i] - B[j]‖² for each pair of positions, subtracting first and then squaring."""
+    squares, step = np.empty(len(i)), STRIP_ENTRIES // A.shape[1] + 1
+    for first in range(0, len(i), step):
+        pairs = slice(first, first + step)
+        offsets = A[i[pairs]]
+        offsets -= B[j[pairs]]
+        squares[pairs] = np.einsum("ij,ij->i", offsets, offsets)
+    return squares
 
 
 def wild_rows(X: Floats) -> NDArray[np.bool_]:
@@ -70,7 +82,7 @@ def wild_rows(X: Floats) -> NDArray[np.bool_]:
     A wild row is over four times as far from the median as 95% of the rows are.
     """
     with np.errstate(over="ignore", invalid="ignore"):
-        squares = np.sort(cdist(X.mean(axis=0)[None], X, "sqeuclidean")[0])
+        squares = np.sort(cdist(np.full((1, len(X)), 1 / len(X)) @ X, X, "sqeuclidean")[0])
         if not squares[-(len(X) // 20 + 1) :].sum() > squares.sum() / 2:
             return np.zeros(len(X), dtype=bool)
     squares = cdist(np.median(X, axis=0)[None], X, "sqeuclidean")[0]

@@ -42,14 +42,16 @@ def polynomial_kernel(
     """
     A, B = _check_pair(X, Y)
     degree = check_count(degree, "degree", at_least=1, at_most=1000)
+    gamma, coef0 = _check_gamma(gamma, A), check_number(coef0, "coef0", at_least=0)
     with np.errstate(over="ignore", invalid="ignore"):
         K = A @ B.T
-        K *= _check_gamma(gamma, A)
-        K += check_number(coef0, "coef0", at_least=0)
         for i in range(0, len(K), TILE):
-            base = K[i : i + TILE].copy()
+            rows = K[i : i + TILE]
+            rows *= gamma
+            rows += coef0
+            base = rows.copy()
             for _ in range(degree - 1):  # many times faster than ** on negative numbers
-                K[i : i + TILE] *= base
+                rows *= base
     return _check_finite(K)
 
 
@@ -114,9 +116,10 @@ def check_size(rows: int, columns: int) -> None:
 def unit_rows(X: Floats) -> Floats:
     """Each row divided by its length. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", X, X))
-    extreme = ~((lengths > 1e-140) & (lengths < 1e140))  # where the squares may be out of range
-    lengths[extreme] = np.hypot.reduce(X[extreme], axis=1, initial=0)
-    return X / np.where(lengths > 0, lengths, 1)[:, None]
+    if (extreme := (lengths < 1e-140) | (lengths > 1e140)).any():  # squares may be out of range
+        lengths[extreme] = np.hypot.reduce(X[extreme], axis=1, initial=0)
+        lengths[lengths == 0] = 1
+    return X / lengths[:, None]
 
 
 def _check_pair(X: ArrayLike, Y: ArrayLike | None) -> tuple[Floats, Floats]:
@@ -137,6 +140,6 @@ def _check_gamma(gamma: float | None, X: Floats) -> float:
 
 
 def _check_finite(K: Floats) -> Floats:
-    if not np.isfinite(K).all():
+    if not (np.vdot(K, K) < np.inf or np.isfinite(K).all()):  # the first is quicker
         raise ValueError("The kernel's values overflow. Rescale X.")
     return K

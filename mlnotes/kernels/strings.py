@@ -1,7 +1,8 @@
 """A kernel on strings, which counts the substrings that they share."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -48,24 +49,26 @@ def string_kernel(
     for k, weight in weights.items():
         weight = check_number(weight, "Each weight", at_least=0, at_most=1e200)
         counts = _count_table(rows if Y is None else rows + columns, k)
-        left, right = counts[: len(rows)], counts[-len(columns) :].T.tocsr()
+        right = counts[-len(columns) :].T.tocsr()
         for i in range(0, len(rows), 500):  # a sparse product takes more room than a dense one
-            K[i : i + 500] += weight * (left[i : i + 500] @ right).toarray()
+            part = slice(i, min(i + 500, len(rows)))
+            K[part] += weight * (counts[part] @ right).toarray()
     return K
 
 
 def _count_table(texts: list[str], length: int) -> csr_array:
     """A row for each text, and a column for each substring that occurs at all."""
-    column_of: dict[str, int] = {}
+    column_of: dict[str, int] = defaultdict(count().__next__)  # numbers each one on first sight
     counts: list[int] = []
     columns: list[int] = []
     ends = [0]
     for text in texts:
         found = substring_counts(text, length)
         counts += found.values()
-        columns += [column_of.setdefault(s, len(column_of)) for s in found]
+        columns += map(column_of.__getitem__, found)
         ends.append(len(counts))
-    return csr_array((counts, columns, ends), shape=(len(texts), len(column_of) + 1), dtype=float)
+    entries = np.fromiter(counts, float), np.fromiter(columns, np.intp), ends
+    return csr_array(entries, shape=(len(texts), len(column_of) + 1))
 
 
 def _check_strings(texts: Iterable[str], name: str) -> list[str]:

@@ -207,3 +207,15 @@ def test_memory_does_not_grow_with_the_queries():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+def test_a_long_wide_table_is_scored_whole_without_a_second_copy():
+    table = np.random.default_rng(1).normal(size=(6000, 60)) + 1e9
+    model, queries = KernelDensity(bandwidth=3).fit(table), table[-3:] + 1
+    tracemalloc.start()
+    scores = model.score_samples(queries)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    expected = [logsumexp(norm.logpdf(q - table, scale=3).sum(axis=1), b=1 / 6000) for q in queries]
+    np.testing.assert_allclose(scores, expected, rtol=1e-12)
+    assert peak < table.nbytes / 2

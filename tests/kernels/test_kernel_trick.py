@@ -189,6 +189,16 @@ def test_of_twins_with_many_columns_the_earlier_wins():
     assert np.all(np.diff(model.neighbours(wide[61:])) == 61)
 
 
+@pytest.mark.parametrize("d", [2, 20])
+@pytest.mark.parametrize("k", [1, 7, 333])
+def test_neighbours_are_those_of_a_full_sort(d, k):
+    table = np.random.default_rng(3).integers(4, size=(483, d))
+    A, B = table[:333], table[333:]
+    expected = np.argsort(((B[:, None] - A) ** 2).sum(axis=2), kind="stable")[:, :k]
+    model = KernelNeighborsClassifier(k).fit(A, np.arange(333) % 2)
+    np.testing.assert_array_equal(model.neighbours(B), expected)
+
+
 def test_of_equal_distances_the_earlier_row_wins():
     model = KernelNeighborsClassifier(3).fit([[1], [-1], [1], [0], [-1]], list("abcde"))
     assert model.neighbours([[0]]).tolist() == [[3, 0, 1]]
