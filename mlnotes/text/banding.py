@@ -71,19 +71,22 @@ def candidate_pairs(signatures: ArrayLike, bands: int, rows: int) -> Ints:
     if bands * rows > signatures.shape[1]:
         raise ValueError(f"{bands} bands of {rows} rows need {bands * rows} hashes a signature.")
     filled = np.flatnonzero((signatures != EMPTY).any(axis=1))
-    buckets = band_buckets(signatures[filled], bands, rows).ravel()
+    buckets = band_buckets(signatures[filled], bands, rows).T.ravel()
     sizes = np.bincount(buckets)
     if sizes @ (sizes - 1) // 2 > MOST_COLLISIONS:
         raise ValueError(
             f"The buckets hold more than {MOST_COLLISIONS:,} pairs. Remove exact duplicates "
             "first, or ask for a closer likeness (more rows, or a higher threshold)."
         )
+    shared = sizes[buckets] > 1
+    ends = np.append(0, shared.reshape(-1, bands).sum(axis=1).cumsum())
     member = sparse.csr_array(
-        (np.ones(len(buckets), dtype=bool), (np.tile(filled, bands), buckets)),
-        shape=(len(signatures), len(sizes)),
+        (shared[shared], buckets[shared], ends), shape=(len(filled), len(sizes))
     )
-    together = sparse.triu(member @ member.T, k=1, format="csr").sorted_indices()
-    return np.column_stack(together.nonzero()).astype(np.intp)
+    together = member @ member.T
+    together.sort_indices()
+    i, j = np.repeat(filled, np.diff(together.indptr)), filled[together.indices]
+    return np.column_stack([i[i < j], j[i < j]])
 
 
 def choose_bands(threshold: float) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Tables of word counts, with a row for each document and a column for each word."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 
-from mlnotes.core import Floats
+from mlnotes.core import Floats, Ints
 from mlnotes.stats.smoothing import LARGEST_COUNT
 
 
@@ -25,7 +26,7 @@ COUNTS: dict[str, Any] = dict(accept_sparse="csr", dtype="numeric")  # for `vali
 
 def as_counts(X: Any) -> sparse.csr_array:
     """A validated table as sparse floats. It may share memory with `X`, so never write to it."""
-    X = sparse.csr_array(X if sparse.issparse(X) else X.astype(float, copy=False))
+    X = X if sparse.issparse(X) else sparse.csr_array(X.astype(float, copy=False))
     values = X.data.astype(float, copy=False)
     least = values.min(initial=0)
     if np.isnan(least):  # a None in a list gets past scikit-learn's check
@@ -34,7 +35,7 @@ def as_counts(X: Any) -> sparse.csr_array:
         raise ValueError("Negative values in data: X must hold counts.")
     if values.max(initial=0) > LARGEST_COUNT:
         raise ValueError(f"X has counts beyond {LARGEST_COUNT:.1e}. Rescale it.")
-    return X if values is X.data else with_values(X, values)
+    return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
 
 
 def tidied(X: sparse.csr_array) -> sparse.csr_array:
@@ -49,13 +50,17 @@ def tidied(X: sparse.csr_array) -> sparse.csr_array:
 
 def presence(X: sparse.csr_array) -> sparse.csr_array:
     """1 where a word occurs in a document, however often."""
-    X = tidied(X)
-    return with_values(X, np.ones(X.nnz))
+    ones = copy(tidied(X))  # shallow, so the two share their record of the places
+    ones.data = np.ones(ones.nnz)
+    return ones
 
 
-def with_values(X: sparse.csr_array, values: Floats) -> sparse.csr_array:
-    """A table with these values in the places of X's. The two share their record of the places."""
-    return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
+def class_totals(X: sparse.csr_array, labels: Ints, K: int) -> Floats:
+    """The sum of the rows in each of K classes, (K, d)."""
+    d = X.shape[1]
+    cells = np.repeat(labels * d, np.diff(X.indptr))
+    cells += X.indices
+    return np.bincount(cells, X.data, K * d).reshape(K, d).astype(float, copy=False)
 
 
 def row_lengths(X: sparse.csr_array) -> Floats:

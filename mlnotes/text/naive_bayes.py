@@ -13,7 +13,7 @@ from mlnotes.bayes import GenerativeClassifier
 from mlnotes.core import Floats, check_number
 from mlnotes.core.estimator_input import validate_data, validate_labelled
 from mlnotes.stats import additive_smoothing
-from mlnotes.text.counts import COUNTS, TakesCounts, as_counts, presence
+from mlnotes.text.counts import COUNTS, TakesCounts, as_counts, class_totals, presence
 
 __all__ = [
     "BernoulliNB",
@@ -93,14 +93,13 @@ class _CountClassifier(GenerativeClassifier, TakesCounts):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         alpha = check_number(self.alpha, "alpha", at_least=SMALLEST_ALPHA, at_most=1e15)
         X, self.classes_, labels = validate_labelled(self, X, y, **COUNTS)
-        (n, d), K = np.shape(X), len(self.classes_)
+        d, K = self.n_features_in_, len(self.classes_)
         if K > MOST_CLASSES or K * d > MOST_WEIGHTS:
             raise ValueError(
                 f"{K:,} classes and {d:,} words are past the limit of {MOST_CLASSES:,} classes "
                 f"and {MOST_WEIGHTS:,} weights."
             )
-        membership = sparse.csr_array((np.ones(n), (labels, np.arange(n))))
-        self.feature_count_ = (membership @ self._features(X)).toarray()
+        self.feature_count_ = class_totals(self._features(X), labels, K)
         self.class_count_ = np.bincount(labels).astype(float)
         self.class_log_prior_ = np.log(self.class_count_ / len(labels))
         self._set_weights(alpha)
@@ -151,7 +150,7 @@ class BernoulliNB(_CountClassifier):
     def _set_weights(self, alpha: float) -> None:
         self.coef_, log_empty = bernoulli_weights(self.feature_count_, self.class_count_, alpha)
         self.intercept_ = self.class_log_prior_ + log_empty
-        self.feature_log_prob_ = -np.logaddexp(0, -self.coef_)  # from the log-odds
+        self.feature_log_prob_ = -np.log1p(np.exp(-self.coef_))  # from the log-odds
 
 
 class ComplementNB(_CountClassifier):

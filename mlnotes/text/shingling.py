@@ -75,9 +75,9 @@ def hash_items(items: Iterable[str], seed: int = 0) -> NDArray[np.uint64]:
 
 
 def as_set(items: Iterable) -> set:
-    check_collection(items)
     if isinstance(items, set):
         return items
+    check_collection(items)
     members = set(items)
     if members and members <= {0, 1}:
         raise ValueError("Found a row of 0s and 1s. Give its members: set(np.flatnonzero(row)).")
