@@ -3,6 +3,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.utils import validation
 
@@ -83,7 +84,8 @@ TABLE = np.arange(12.0).reshape(4, 3)
 @pytest.mark.parametrize(
     "options",
     [{}, {"order": "F"}, {"copy": True}, {"reset": False}, {"ensure_min_samples": 5}]
-    + [{"ensure_non_negative": True}, {"dtype": np.float32}, {"skip_check_array": True}],
+    + [{"ensure_non_negative": True}, {"dtype": np.float32}, {"skip_check_array": True}]
+    + [{"accept_sparse": "csr", "dtype": kind} for kind in ("numeric", np.float64)],
 )
 def test_the_short_cut_for_clean_arrays_does_what_scikit_learn_would(options):
     def outcome(validate, named, data):
@@ -94,12 +96,19 @@ def test_the_short_cut_for_clean_arrays_does_what_scikit_learn_would(options):
         except (TypeError, ValueError, Warning) as error:
             return str(error)
         X = checked[0] if isinstance(checked, tuple) else checked
-        return repr(checked), X.flags.f_contiguous, X is data[0], repr(vars(model))
+        return (
+            repr(checked),
+            sparse.issparse(X) or X.flags.f_contiguous,
+            X is data[0],
+            repr(vars(model)),
+        )
 
     y = TABLE[:, 0]
     tables = [TABLE, -TABLE, TABLE[:, :2], TABLE[:0], TABLE[:, :0], y, TABLE * np.nan]
+    counts = sparse.csr_array(TABLE.astype(int))
+    tables += [*map(sparse.csr_array, tables), counts, counts.tocsc(), counts > 3, counts * 1j]
     targets = [None, y, y > 1, y.astype(str), y[:3], y[:, None], y + np.inf, y * 1j]
-    for data in [(X,) for X in tables] + [(TABLE, target) for target in targets]:
+    for data in [(X,) for X in tables] + [(X, t) for X in (TABLE, counts) for t in targets]:
         for named in {}, {"feature_names_in_": np.array(["a", "b", "c"], dtype=object)}:
             expected = outcome(validation.validate_data, named, data)
             assert outcome(validate_data, named, data) == expected

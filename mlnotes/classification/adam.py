@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from mlnotes.classification.backpropagation import backpropagate
 from mlnotes.classification.network import Network, check_examples, loss_over, widest_layer
 from mlnotes.core import Floats, Seed, check_count, check_number
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["TrainingState", "train_network"]
 

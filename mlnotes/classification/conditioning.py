@@ -9,7 +9,7 @@ from scipy.linalg.lapack import dpotrf
 from mlnotes.classification.discretization import entropy_cuts
 from mlnotes.classification.preparation import ROUNDING, Units
 from mlnotes.core import Floats, Ints
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 FAINT = 0.1  # standard deviations: descent stalls before it can tell values this close apart
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import xlogy
 
 from mlnotes.core import Floats, Ints, check_floats
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["split_gain", "threshold_bits"]
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from mlnotes.core import Floats, Seed, check_count, check_floats, check_number, check_same_order
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["Network", "forward_pass", "network_loss", "output_probabilities"]
 

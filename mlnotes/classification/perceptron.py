@@ -12,7 +12,7 @@ from mlnotes.classification.linear_classifier import LinearClassifier, winners
 from mlnotes.classification.mistake_driven import PerceptronState, multiclass_rule, perceptron_rule
 from mlnotes.classification.preparation import Units, count_classes, labelled
 from mlnotes.core import Floats, Seed, check_count
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["Perceptron"]
 

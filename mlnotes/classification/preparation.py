@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 
 from mlnotes.core import Floats, Ints, centre
+from mlnotes.core.blocks import blocks
 from mlnotes.core.estimator_input import validate_labelled
-from mlnotes.regression.blocks import blocks
 
 ROUNDING = 1e-13  # a column that varies by less than this share of its size is constant
 LARGEST = 1e100  # beyond this, or below its reciprocal, a product of two values may overflow

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlnotes.classification.information_gain import Examples, Split, best_split, n_log_n
 from mlnotes.core import Floats, Ints
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["grow_tree"]
 

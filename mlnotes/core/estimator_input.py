@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import validation
 from sklearn.utils.multiclass import check_classification_targets
@@ -24,7 +25,9 @@ def validate_data(model: BaseEstimator, *data: Any, **options: Any) -> Any:
     # scikit-learn takes longer over clean arrays than a small fit does, so they go round it.
     if _is_clean(model, *data, **options):
         model.n_features_in_ = data[0].shape[1]
-        X = np.array(data[0], order=options.get("order", "K"), copy=options.get("copy") or None)
+        X = data[0]
+        if not sparse.issparse(X):
+            X = np.array(X, order=options.get("order", "K"), copy=options.get("copy") or None)
         return X if len(data) == 1 else (X, data[1])
     check_unmasked(*data)
     check_same_order(data[0], data[-1])
@@ -47,16 +50,23 @@ def _is_clean(
     """Whether scikit-learn would have nothing to convert or object to. In any doubt, no."""
     return (
         others.keys() <= {"order", "copy", "accept_sparse", "skip_check_array"}
-        and dtype is np.float64
-        and _is_finite(X)
+        and (
+            (dtype is np.float64 and _is_finite(X))
+            or (dtype == "numeric" and others == {"accept_sparse": "csr"} and _is_clean_csr(X))
+        )
         and X.ndim == 2
         and X.size > 0
-        and len(X) >= ensure_min_samples
+        and X.shape[0] >= ensure_min_samples
         and all(_is_discrete(y) or _is_finite(y) for y in targets)
-        and all(y.shape == (len(X),) for y in targets)
+        and all(y.shape == X.shape[:1] for y in targets)
         and not hasattr(model, "feature_names_in_")
         and (reset or getattr(model, "n_features_in_", None) == X.shape[1])
     )
+
+
+def _is_clean_csr(X: Any) -> bool:
+    is_csr = sparse.issparse(X) and X.format == "csr"
+    return is_csr and (_is_discrete(X.data) or _is_finite(X.data))
 
 
 def _holds_doubles(values: Any) -> bool:

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from mlnotes.core import Floats, Ints
+from mlnotes.core.blocks import blocks
 
 FEW_COLUMNS = 16  # up to here, subtracting every pair is as quick as a matrix product
 MOST_CANCELLATION = 50  # ‖a‖² over ‖a - b‖², which keeps ‖b‖² over it below 66
 TILE = 256  # a square of this side stays in the processor's cache
-STRIP_ENTRIES = 40_000
 
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
@@ -50,8 +50,8 @@ def tiles(n: int, m: int, upper: bool) -> Iterator[tuple[slice, slice]]:
 
 def strips(queries: Floats, n: int) -> Iterator[Floats]:
     """The queries, as many at a time as suits `squared_distances` to n other rows."""
-    rows = max(1 if queries.shape[1] <= FEW_COLUMNS else 100, STRIP_ENTRIES // n)
-    return (queries[i : i + rows] for i in range(0, len(queries), rows))
+    fewest = 1 if queries.shape[1] <= FEW_COLUMNS else 100
+    return (queries[rows] for rows in blocks(len(queries), n, at_least=fewest))
 
 
 def middle(X: Floats) -> Floats:
@@ -67,9 +67,8 @@ def true_places(marks: NDArray[np.bool_]) -> tuple[Ints, Ints]:
 
 def paired_squares(A: Floats, B: Floats, i: Ints, j: Ints) -> Floats:
     """‖A[i] - B[j]‖² for each pair of positions, subtracting first and then squaring."""
-    squares, step = np.empty(len(i)), STRIP_ENTRIES // A.shape[1] + 1
-    for first in range(0, len(i), step):
-        pairs = slice(first, first + step)
+    squares = np.empty(len(i))
+    for pairs in blocks(len(i), A.shape[1]):
         offsets = A[i[pairs]]
         offsets -= B[j[pairs]]
         squares[pairs] = np.einsum("ij,ij->i", offsets, offsets)

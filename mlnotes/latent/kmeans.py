@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
 from mlnotes.core import Floats, Ints, Seed, check_count, check_floats
+from mlnotes.core.blocks import blocks
 
 __all__ = ["LloydState", "kmeans_plusplus", "lloyd"]
 
 LARGEST = 1e150  # beyond this, squared distances may overflow
 MOST_DISTANCES = 200_000_000  # n K, which are all held at once
-BLOCK = 2**15  # so many numbers at a time stay in the processor's cache
 
 
 class LloydState(NamedTuple):
@@ -37,7 +37,7 @@ def move(X: Floats, state: LloydState) -> Floats:
     """Move each centre to its points' mean. An empty one jumps to the worst-fitted point."""
     K = len(state.centers)
     counts, pull = np.bincount(state.labels, minlength=K), np.zeros(state.centers.shape)
-    for rows in blocks(X):
+    for rows in blocks(len(X), X.shape[1], at_least=32):
         x, z = X[rows], state.labels[rows]
         # Average the gaps, not the points, or rounding in a far-off cluster can swamp the inertia.
         gaps = state.centers.take(z, axis=0)
@@ -92,12 +92,6 @@ def kmeans_plusplus(
         chosen.append(draws[best])
         nearest = outcomes[best]
     return X[chosen], np.array(chosen, dtype=np.intp)
-
-
-def blocks(X: Floats) -> list[slice]:
-    """Runs of rows that together cover X."""
-    size = max(32, BLOCK // X.shape[1])
-    return [slice(i, i + size) for i in range(0, len(X), size)]
 
 
 def squared_distances(centers: Floats, X: Floats) -> Floats:

@@ -16,8 +16,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
+from mlnotes.core.blocks import blocks
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.latent.kmeans import blocks
 
 __all__ = ["NMF", "coordinate_update", "multiplicative_update", "nmf_steps"]
 
@@ -87,7 +87,10 @@ def _checked(X: ArrayLike, W: ArrayLike, H: ArrayLike) -> tuple[Floats, Floats, 
 def _advance(X: Floats, parts: Parts, update: Update, steps: int = 10) -> tuple[Parts, float]:
     parts = next(islice(nmf_steps(X, *parts, update), steps, None))
     W, H = parts
-    return parts, math.hypot(*(np.linalg.norm(X[rows] - W[rows] @ H) for rows in blocks(X)))
+    errors = (
+        np.linalg.norm(X[rows] - W[rows] @ H) for rows in blocks(len(X), X.shape[1], at_least=32)
+    )
+    return parts, math.hypot(*errors)
 
 
 def _leaps(earlier: Parts, latest: Parts) -> Iterator[Parts]:
@@ -109,7 +112,9 @@ def _usefulness(W: Floats, H: Floats) -> Floats:
 
 def _reseedings(X: Floats, W: Floats, H: Floats) -> Iterator[Parts]:
     """Swap the least useful part, or any of little use, for what the worst-fitted row lacks."""
-    lacking = (np.maximum(X[rows] - W[rows] @ H, 0) for rows in blocks(X))
+    lacking = (
+        np.maximum(X[rows] - W[rows] @ H, 0) for rows in blocks(len(X), X.shape[1], at_least=32)
+    )
     gains = np.concatenate([np.vecdot(block, block) for block in lacking])
     worst = gains.argmax()
     uses = np.minimum(_usefulness(W, H), _usefulness(H.T, W.T))

@@ -9,13 +9,12 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.core import Floats, centre, check_count, check_floats
+from mlnotes.core.blocks import blocks
 from mlnotes.core.columns import rough_mean
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.linalg.principal_axes import axes_by_eigenvectors, axes_by_svd
 
 __all__ = ["PCA"]
-
-BLOCK = 2**15  # entries, few enough to stay in the processor's cache
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -108,9 +107,8 @@ def _gram_and_mean(X: Floats) -> tuple[Floats, Floats]:
     """XᵀX for the centred X, and the column means. Going by blocks spares a copy of X."""
     (n, d), ones = X.shape, np.ones(len(X))
     rough, gram, error = rough_mean(X, ones), np.zeros((d, d)), np.zeros(d)
-    rows = max(BLOCK // d, 4 * d)
-    for start in range(0, n, rows):
-        block = X[start : start + rows] - rough
+    for rows in blocks(n, d, at_least=4 * d):
+        block = X[rows] - rough
         gram += block.T @ block
         error += ones[: len(block)] @ block / n
     return gram - n * (error[:, None] * error), rough + error

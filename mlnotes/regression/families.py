@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import entr, expit, logit
 
 from mlnotes.core import Floats, check_floats
-from mlnotes.regression.blocks import blocks
+from mlnotes.core.blocks import blocks
 
 __all__ = ["Bernoulli", "Family", "Gaussian", "Poisson"]
 

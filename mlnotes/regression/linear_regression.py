@@ -9,8 +9,8 @@ from scipy.linalg import LinAlgWarning
 from scipy.linalg.lapack import dgeqp3, dgeqrt, dormqr, dtrtri, dtrtrs
 
 from mlnotes.core import EPSILON, Floats, Ints, check_floats, check_same_order
+from mlnotes.core.blocks import centre_in_place
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.regression.blocks import centre_in_place
 from mlnotes.regression.linear_model import LinearPredictor, check_data, check_weights
 
 __all__ = ["LeastSquaresFit", "LinearRegression", "least_squares"]

@@ -7,7 +7,7 @@ from scipy.linalg import qr
 from scipy.linalg.lapack import dpocon, dpotrf, dtrtri
 
 from mlnotes.core import EPSILON, Floats
-from mlnotes.regression.blocks import blocks, centre_in_place
+from mlnotes.core.blocks import blocks, centre_in_place
 from mlnotes.regression.families import weighted_gram
 
 

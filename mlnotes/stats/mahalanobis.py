@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_floats
+from mlnotes.core.blocks import blocks
 
 __all__ = ["mahalanobis_distance", "whiten"]
 
 # Below this eigenvalue of the correlation matrix, rounding leaves a distance few true digits.
 LEAST_EIGENVALUE = 1e-11
-ENTRIES_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 
 
 def whiten(deviations: Floats, covariance: Floats) -> Floats:
@@ -55,9 +55,8 @@ def mahalanobis_distance(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -
     if np.count_nonzero(Sigma - Sigma.T > 1e-6 * sigma * sigma[:, None]):
         raise ValueError("covariance must be symmetric.")
     to_white, rows = whiten(np.eye(d), Sigma), points.reshape(-1, d)
-    height = max(ENTRIES_AT_ONCE // d, d)
-    blocks = (rows[i : i + height] for i in range(0, len(rows), height))
-    distances = np.concatenate([_lengths((block - mu) @ to_white) for block in blocks])
+    pieces = blocks(len(rows), d, at_least=d)
+    distances = np.concatenate([_lengths((rows[some] - mu) @ to_white) for some in pieces])
     return distances if points.ndim == 2 else distances[0]
 
 

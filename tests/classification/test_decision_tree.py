@@ -317,5 +317,5 @@ def test_taking_the_features_one_at_a_time_grows_the_same_tree(monkeypatch):
     X[:, 1], X[:, 2], X[:, 4] = X[:, 1].round(), X[:, 0], rng.integers(4, size=150)
     model = DecisionTreeClassifier(categorical_features=[4])
     whole = model.fit(X, y).rules()
-    monkeypatch.setattr("mlnotes.regression.blocks.CELLS_AT_ONCE", 1)
+    monkeypatch.setattr("mlnotes.core.blocks.CELLS_AT_ONCE", 1)
     assert model.fit(X, y).rules() == whole

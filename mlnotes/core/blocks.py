@@ -1,6 +1,7 @@
 """Going through a large table a piece at a time, so that no temporary array is as large as it."""
 
-from mlnotes.core import Floats, centre
+from mlnotes.core.columns import centre
+from mlnotes.core.types import Floats
 
 CELLS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
 
