@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg.blas import dswap as swap
 from scipy.linalg.blas import idamax as index_of_largest  # in absolute value
 from scipy.linalg.lapack import dgetri
 
@@ -44,10 +43,10 @@ class LUState(NamedTuple):
 
 
 def eliminate(M: Floats, order: Ints, k: int, pivoting: bool = True) -> None:
-    """Put multipliers below the diagonal in column k. M, stored by rows, changes."""
+    """Clear column k in place, leaving the multipliers below the diagonal."""
     p = k + index_of_largest(M[k:, k]) if pivoting else k
     if p != k:
-        swap(M[k], M[p])
+        M[k], M[p] = M[p], M[k].copy()
         order[k], order[p] = order[p], order[k]
     pivot, multipliers = M[k, k], M[k + 1 :, k]
     if pivot != 0:

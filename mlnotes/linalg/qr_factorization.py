@@ -26,7 +26,7 @@ class QRState(NamedTuple):
 
 
 def reflect_column(R: Floats, k: int) -> Floats:
-    """Clear column k below the diagonal and return v. R, stored by columns, changes."""
+    """Clear column k below the diagonal, in place, and return the mirror's v."""
     v, a = np.zeros(len(R)), R[k:, k]
     if len(a) > 1 and length(a[1:]) > 0:
         target = -math.copysign(length(a), a[0])
@@ -124,9 +124,10 @@ def _check_size(A: ArrayLike) -> Floats:
 
 
 def _reflect(v: Floats, M: Floats) -> None:
-    """Replace M, which is stored by columns, with (I - 2vvᵀ)M."""
+    """Replace M with (I - 2vvᵀ)M."""
     if M.size:
-        dger(-2.0, v, v.dot(M), a=M, overwrite_a=True)  # BLAS adds the outer product in place
+        # BLAS adds the outer product in place if M is stored by columns, and otherwise to a copy.
+        M[...] = dger(-2.0, v, v.dot(M), a=M, overwrite_a=True)
 
 
 def _condition(R: Floats, noise: float) -> float:

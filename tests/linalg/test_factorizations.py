@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from scipy.linalg import LinAlgWarning
 
 from mlnotes.datasets import load
-from mlnotes.linalg.lu_factorization import lu, lu_steps, solve
-from mlnotes.linalg.qr_factorization import householder, lstsq, qr
+from mlnotes.linalg.lu_factorization import eliminate, lu, lu_steps, solve
+from mlnotes.linalg.qr_factorization import householder, lstsq, qr, reflect_column
 from mlnotes.linalg.triangular import solve_triangular
 
 
@@ -170,3 +170,14 @@ def test_single_precision_is_not_taken_as_exact(solver):
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("layout", ["C", "F"])
+def test_steps_in_place_work_however_the_matrix_is_stored(layout):
+    A = np.array([[1.0, 2, 3], [4, 5, 6], [7, 8, 10]])
+    M, R, order = A.copy(layout), A.copy(layout), np.arange(3)
+    for k in range(2):
+        eliminate(M, order, k)
+        reflect_column(R, k)
+    assert_allclose(M, scipy.linalg.lu_factor(A)[0])
+    assert_allclose(R, np.linalg.qr(A).R)
