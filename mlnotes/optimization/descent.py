@@ -82,7 +82,8 @@ def newton_direction(H: Floats, g: Floats) -> Floats:
     units = np.sqrt(np.abs(H.diagonal()))
     units[units == 0] = 1
     H, g = H / units / units[:, None], g / units
-    _, p, indefinite = lapack.dposv(H, -g, lower=True)  # by Cholesky's factorization
+    # LAPACK solves by Cholesky's factorization, which needs a positive definite H.
+    _, p, indefinite = lapack.dposv(H, -g, lower=True)
     if indefinite:
         curvatures, V = np.linalg.eigh(H)
         p = -V @ (V.T @ g / np.maximum(np.abs(curvatures), 1e-8))

@@ -36,8 +36,10 @@ def barrier_step(c: Floats, G: Floats, slack: Floats, mu: float) -> tuple[Floats
     gradient = c / mu + J.sum(axis=0)
     # With J = QR, the Hessian is J.T @ J = R.T @ R. LAPACK leaves R in the top rows.
     R = dgeqrf(J, lwork=J.size)[0][: len(c)]
-    half, _ = dtrtrs(R, -gradient, trans=True)  # two triangular solves
-    step, _ = dtrtrs(R, half)
+    half, singular = dtrtrs(R, -gradient, trans=True)  # solve R.T @ half = -gradient
+    if singular:
+        raise np.linalg.LinAlgError("No constraint limits x in some direction.")
+    step, _ = dtrtrs(R, half)  # solve R @ step = half
     return step, float(half @ half)
 
 
@@ -87,9 +89,10 @@ def _centre(
             t /= 2
         x = x + t * step
         measured = h - G.dot(x)  # rounding swamps a tiny slack, so that is updated by its ratio
-        slack, t = np.where(measured > rounding.dot(x), measured, slack * (1 - t * used)), 1.0
-        if decrement < CENTRED:
+        slack = np.where(measured > rounding.dot(x), measured, slack * (1 - t * used))
+        if decrement < CENTRED and t == 1:  # only a whole step squares the error
             return x, slack
+        t = 1.0
         if np.count_nonzero(slack > ceiling):
             raise ValueError(
                 "There is no central path: the problem, or its set of optima, is unbounded."

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
-from mlnotes.optimization import barrier, ellipsoid, ellipsoid_cut
+from mlnotes.optimization import barrier, barrier_step, ellipsoid, ellipsoid_cut
 
 seeds = st.integers(0, 2**32 - 1)
 units = st.sampled_from([1e-9, 1, 1e9])
@@ -128,3 +128,14 @@ def test_ellipsoid_stays_in_its_ball():
 def test_ellipsoid_refuses_a_set_without_volume(A, b):
     with pytest.raises(ValueError, match="no feasible points"):
         list(ellipsoid([1, 2], A, b, [0.3, 0.7], 10))
+
+
+def test_barrier_step_refuses_a_singular_hessian():
+    with pytest.raises(np.linalg.LinAlgError, match="No constraint limits"):
+        barrier_step(np.ones(2), np.array([[1.0, 0], [-1, 0]]), np.ones(2), mu=1)
+
+
+def test_barrier_is_on_the_path_even_where_the_cost_hardly_moves_it():
+    # The offset makes the first mu huge, so each early stage starts almost at its centre.
+    for x, mu, y, _ in list(barrier([1], [[1], [-1]], [1e6 + 1, -1e6], x=[1e6 + 0.5]))[1:]:
+        assert abs(1 + y[0] - y[1] - mu / x[0]) < 1e-8 * y.sum()
