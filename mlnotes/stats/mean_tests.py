@@ -90,7 +90,7 @@ def ttest_rel(a: ArrayLike, b: ArrayLike, *, alternative: Alternative = "two-sid
         raise ValueError(f"Paired samples must be equally long, not {len(x)} and {len(y)}.")
     if not same_labels(a, b, axis=0):
         raise ValueError("a and b must share an index that names the pairs, or be plain arrays.")
-    n, mean, s = summarize(x - y)
+    n, mean, s = summarize(check_floats(x - y, "a - b"))
     check_spread(s, "The differences", rounding=EPSILON * (abs(x) + abs(y)).max(axis=0))
     return compare(mean, 0, s / np.sqrt(n), n - 1, alternative)
 

@@ -142,3 +142,8 @@ def test_welch_against_a_constant_is_the_one_sample_test():
 def test_bad_input_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_paired_differences_that_overflow_are_refused():
+    with np.errstate(over="ignore"), pytest.raises(ValueError, match="a - b must be a finite"):
+        ttest_rel([1e308, 1, 2], [-1e308, 0, 0])
