@@ -23,7 +23,7 @@ def entropy(p: ArrayLike) -> float:
 def mean_surprisal(p: Floats) -> float:
     """The sum of p log₂(1 / p), for probabilities that need no checking."""
     p = p[p > 0]  # p log p tends to 0 with p
-    return abs(float(p.dot(np.log2(p))))  # no logarithm here is positive
+    return abs(float(p.dot(np.log2(p))))  # a minus sign would turn 0 into -0.0
 
 
 def kl_divergence(p: ArrayLike, q: ArrayLike) -> float:
