@@ -42,8 +42,9 @@ def fused_lasso(
     """The levels w. `edges` lists pairs of positions in y; by default they form a chain.
 
     A chain is solved exactly. Any other graph is solved by at most `max_iter` steps of ADMM, which
-    factorizes a sparse matrix. Past 10,000 nodes there may be at most 2 million edges, and 50
-    million entries in the factor: enough for a grid of 800 by 800, but not for a large tangle.
+    factorizes a sparse matrix. Past 10,000 nodes there may be at most 5 million edges and 150
+    million entries in the factor, and no more work than for 10,000 nodes that are all joined.
+    That admits a grid of 1,200 by 1,200, but not a large tangle.
 
     >>> fused_lasso([0, 4], l2=1)
     array([1., 3.])
@@ -65,12 +66,15 @@ def fused_lasso(
 def fused_admm(y: Floats, D: sparse.csr_array, l2: float, rho: float) -> Iterator[FusedState]:
     """ADMM for l1 = 0, with z standing in for the jumps D w. Any rho > 0 converges.
 
+    The limits on the graph are those of `fused_lasso`.
+
     >>> from scipy import sparse
     >>> from mlnotes.core import take
     >>> D = sparse.csr_array([[-1.0, 1.0]])
     >>> take(fused_admm(np.array([0.0, 4.0]), D, l2=1, rho=1), 50)[-1].w.round(6)
     array([1., 3.])
     """
+    check_fill_in(D)
     Dt = D.T.tocsr()
     solve = splu(sparse.csc_array(sparse.eye_array(len(y)) + rho * Dt @ D)).solve
     w, z, u = y, D @ y, np.zeros(D.shape[0])
@@ -85,7 +89,6 @@ def fused_admm(y: Floats, D: sparse.csr_array, l2: float, rho: float) -> Iterato
 def _fuse_graph(y: Floats, D: sparse.csr_array, l2: float, max_iter: int) -> Floats:
     if not (roughness := np.abs(D @ y).sum()):
         return y
-    check_fill_in(D)
     # Wide plateaus settle sooner with a stiffer spring.
     rho = min(1 + 10 * l2 * D.shape[0] / roughness, len(y))
     for _, u in islice(fused_admm(y, D, l2, rho), 0, max_iter + 1, min(25, max_iter)):

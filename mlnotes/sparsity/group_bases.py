@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlnotes.core import Floats, Ints
-
-BLOCK = 2**16  # entries of X that are copied at one time
+from mlnotes.core.blocks import blocks
 
 
 class Group(NamedTuple):
@@ -43,8 +42,7 @@ class GroupBases:
         sizes, order = np.bincount(numbers), numbers.argsort(kind="stable")
         for size in np.bincount(sizes).nonzero()[0].tolist():
             columns = order[sizes[numbers[order]] == size].reshape(-1, size)
-            count = max(1, BLOCK // (size * len(X)))
-            runs = (columns[g : g + count] for g in range(0, len(columns), count))
+            runs = (columns[some] for some in blocks(len(columns), size * len(X)))
             T = np.concatenate([orthonormalize(X.T[run].mT) for run in runs])
             self.stacks.append((columns, T, T.any(axis=1).sum(axis=1)))
 

@@ -150,8 +150,9 @@ def _warn_if_collinear(loss: SquaredLoss, A: Ints) -> None:
         return
     sizes = loss.x_size[A]
     correlations = loss.block(A) / sizes / sizes[:, None]
-    _, least_is_smaller = dpotrf(correlations - 1e-10 * len(A) * np.eye(len(A)))  # of eigenvalues
-    if least_is_smaller:
+    # Cholesky's method fails just when an eigenvalue is below the amount taken off the diagonal.
+    _, failed = dpotrf(correlations - 1e-10 * len(A) * np.eye(len(A)))
+    if failed:
         warnings.warn(
             "The end of the path is unreliable: the active columns of X are nearly collinear. "
             "Centre X, remove redundant columns or raise alpha_min.",

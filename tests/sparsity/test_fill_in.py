@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from mlnotes.sparsity import fused_lasso, grid_edges
-from mlnotes.sparsity.fill_in import fill_in
+from mlnotes.sparsity.fill_in import _too_costly, column_counts
 from mlnotes.sparsity.fusion import edge_differences
 
 
@@ -15,7 +15,18 @@ from mlnotes.sparsity.fusion import edge_differences
 def test_the_count_is_that_of_the_real_factor(edges):
     D = edge_differences(edges, 300)
     factors = splu(sparse.csc_array(sparse.eye_array(300) + D.T @ D))
-    assert fill_in(D) == sparse.tril(factors.L, -1).count_nonzero()
+    assert sum(column_counts(D)) == sparse.tril(factors.L, -1).count_nonzero()
+
+
+def test_the_count_does_not_depend_on_the_weights_of_the_edges():
+    D = sparse.random_array((600, 1200), density=1 / 600, rng=0, format="csr")
+    assert list(column_counts(1e9 * D)) == list(column_counts(D))
+
+
+def test_many_short_columns_cost_less_than_a_few_long_ones():
+    assert not _too_costly([1000] * 100_000)
+    assert _too_costly(range(10_100, 0, -1))
+    assert _too_costly([1000] * 200_000)
 
 
 def test_a_large_tree_is_not_refused():

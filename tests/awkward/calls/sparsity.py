@@ -231,5 +231,10 @@ LIMITS = {
     "differences of many points": lambda: sparsity.difference_matrix(10**5),
     "differences of high order": lambda: sparsity.difference_matrix(5000, 4000),
     "a tangled graph": lambda: sparsity.fused_lasso(np.arange(20_000), l2=1, edges=tangle(20_000)),
+    "ADMM on a tangled graph": lambda: next(
+        sparsity.fused_admm(
+            np.zeros(20_000), sparsity.fusion.edge_differences(tangle(20_000), 20_000), 1, 1
+        )
+    ),
     "a huge grid": lambda: sparsity.grid_edges(10**5, 10**5),
 }
