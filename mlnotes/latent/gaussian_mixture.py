@@ -121,12 +121,9 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         for attempt in range(n_init + SPARE_STARTS if self.means_init is None else 1):
             if attempt >= n_init and best and not best.diagnosis.collapsed:
                 break
-            labels = (
-                _partition(np.divide(X, spread, order="C"), K, rng)
-                if self.means_init is None
-                else None
-            )
-            if labels is not None:
+            labels = None
+            if self.means_init is None:
+                labels = _partition(np.divide(X, spread, order="C"), K, rng)
                 if (key := self._fingerprint(labels, K)) in tried:
                     continue  # k-means has found the same clusters again
                 tried.add(key)

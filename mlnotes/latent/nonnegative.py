@@ -49,7 +49,7 @@ def coordinate_update(H: Floats, WtX: Floats, WtW: Floats) -> Floats:
     >>> coordinate_update(np.ones((1, 2)), np.array([[2.0, 6.0]]), np.array([[2.0]]))
     array([[1., 3.]])
     """
-    H = H.copy()
+    H = np.array(H, dtype=float, order="C")
     for k, curvature in enumerate(WtW.diagonal().tolist()):
         if curvature:
             row = H[k]
@@ -127,13 +127,15 @@ def _reseedings(X: Floats, W: Floats, H: Floats) -> Iterator[Parts]:
 class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Finds parts H (`components_`) from a random start. `transform` gives the best W for them.
 
-    `solver` is "cd" for coordinate updates, or "mu" for multiplicative ones until they stall and
-    coordinate ones after that. The fit stops when ten steps lower ||X - W H|| by less than the
-    share `tol`, even after leaps along their direction and with the least useful part started
-    afresh, or when that error is below `tol` times the spread of X. The minimum may be a local
-    one, so compare starts. A saddle so flat that hundreds of steps gain less than `tol` also passes
-    for a minimum, unless `tol` is lowered. A sparse X, or a factor larger than X, may have 100
-    million entries.
+    `solver` is "cd" for coordinate updates, or "mu" to begin with multiplicative ones. These give
+    way to coordinate updates once ten of them lower the error by less than 0.1%, or `tol` if that
+    is more. For multiplicative updates alone, use `nmf_steps`.
+
+    The fit stops when ten steps lower ||X - W H|| by less than the share `tol`, even after leaps
+    along their direction and with the least useful part started afresh, or when that error is
+    below `tol` times the spread of X. The minimum may be a local one, so compare starts. A saddle
+    so flat that hundreds of steps gain less than `tol` also passes for a minimum, unless `tol` is
+    lowered. A sparse X, or a factor larger than X, may have 100 million entries.
 
     >>> model = NMF(1, random_state=0)
     >>> model.inverse_transform(model.fit_transform([[1, 2], [3, 6]])).round(3)
@@ -232,13 +234,15 @@ class NMF(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _table(self, X: Any, reset: bool) -> Floats:
         X = validate_data(self, X, dtype=np.float64, accept_sparse="csr", reset=reset)
+        if sparse.issparse(X):
+            if X.shape[0] * X.shape[1] > MAX_ENTRIES:
+                raise ValueError(
+                    f"A sparse X may have at most {MAX_ENTRIES:,} entries, with zeros."
+                )
+            X = X.toarray()  # first, since a sparse `min` rearranges the caller's entries
         if X.min() < 0:
             raise ValueError("Negative values in data passed to X in NMF.")
-        if not sparse.issparse(X):
-            return X
-        if X.shape[0] * X.shape[1] > MAX_ENTRIES:
-            raise ValueError(f"A sparse X may have at most {MAX_ENTRIES:,} entries, with zeros.")
-        return X.toarray()
+        return X
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -215,6 +215,17 @@ def test_nmf_passes_a_flat_saddle_at_a_low_tolerance():
     assert NMF(3, tol=1e-8, random_state=14).fit(X).reconstruction_err_ < 2.2343
 
 
+def test_nmf_leaves_the_entries_of_a_sparse_table_in_their_order():
+    X = sparse.csr_array(([1.0, 2, 3, 4], [1, 0, 1, 0], [0, 3, 4]))
+    NMF(1, random_state=0).fit(X)
+    assert X.data.tolist() == [1, 2, 3, 4]
+
+
+def test_a_coordinate_update_takes_whole_numbers():
+    H = coordinate_update(np.array([[1, 1]]), np.array([[3, 6]]), np.array([[2]]))
+    assert H.tolist() == [[1.5, 3]]
+
+
 def test_nmf_gives_up_multiplicative_updates_that_crawl():
     X = load_wine().data
     floor = np.linalg.norm(np.linalg.svd(X, compute_uv=False)[3:])
