@@ -12,6 +12,7 @@ from mlnotes.kernels.minimal_optimization import (
     PairDistances,
     SMOLimits,
     SMOState,
+    move,
     smo_state,
     smo_step,
 )
@@ -21,6 +22,7 @@ __all__: list[str] = []
 WORKING_ROWS = 512
 TRADES = 5  # the fewest between active-set steps
 NEWCOMERS = 80  # the most coefficients that one such step may take off their limits
+WARY_DAMPING = 2  # past this, pinning many coefficients at once has failed too often
 
 
 def solve_dual(
@@ -70,7 +72,21 @@ def solve_dual(
         last_moved[moved] = steps
         change = kernel.times(X, X[moved], (beta - state.beta)[moved])
         state = smo_state(beta, state.residuals - change, limits)
-    return state, steps
+    return smo_state(_merge_twins(state.beta, X, y, limits), state.residuals, limits), steps
+
+
+def _merge_twins(beta: Floats, X: Floats, y: Floats, limits: SMOLimits) -> Floats:
+    """The same fit from fewer support vectors: repeated rows hand their shares to one another."""
+    beta = beta.copy()
+    takers: dict[tuple[bytes, float, float], int] = {}
+    for j in _free(beta, limits).tolist():
+        stop = limits.upper[j] if beta[j] > 0 else limits.lower[j]
+        key = (X[j] + 0.0).tobytes(), y[j], stop  # adding 0 turns -0.0 into 0.0
+        if (i := takers.setdefault(key, j)) != j:
+            t = min(beta[j], stop - beta[i], key=abs)
+            beta[i], beta[j] = move(beta[i], t, stop), move(beta[j], -t, 0)
+            takers[key] = j if beta[j] else i
+    return beta
 
 
 def _choose_rows(state: SMOState, limits: SMOLimits, last_moved: Floats) -> Ints:
@@ -122,7 +138,7 @@ def _solve_for_free(
     Q = K.take(rows, axis=0).take(rows, axis=1)
     Q.flat[:: len(Q) + 1] += damping * state.violation / (high - low).max() + 1e-13 * Q.trace()
     new = beta.copy()
-    new[rows] = _settle(Q, slope, start, low, high)
+    new[rows] = _settle(Q, slope, start, low, high, wary=damping > WARY_DAMPING)
     change = new - beta
     shift = change @ K
     if not change[rows] @ (slope - shift[rows] / 2) > 0:
@@ -130,29 +146,41 @@ def _solve_for_free(
     return smo_state(new, residuals - shift, limits)
 
 
-def _settle(Q: Floats, slope: Floats, start: Floats, low: Floats, high: Floats) -> Floats:
-    """Take Newton's step that keeps the sum, pin all that overshoot, and repeat for the rest."""
+def _settle(
+    Q: Floats, slope: Floats, start: Floats, low: Floats, high: Floats, wary: bool
+) -> Floats:
+    """Take Newton's step that keeps the sum, pin all that overshoot, and repeat for the rest.
+
+    That may end uphill. A `wary` step stops at the first limit, which is slower but always helps.
+    """
     new, loose, system = start.copy(), np.arange(len(start)), Q
     dust = 1e-13 * np.abs(start).max()  # a coefficient this near a limit is on it
     floor, ceiling = low + dust, high - dust
     sides, excess = np.ones((2, len(start))), 0.0
     sides[0] = slope
-    while True:
+    for _ in start:  # enough rounds to pin them all, one by one
         _, solutions, singular = dposv(system.T, sides.take(loose, axis=1).T, lower=True)
-        if singular:
-            return start
         u_sum, v_sum = solutions.sum(axis=0).tolist()
+        if singular or not 0 < v_sum < np.inf:
+            break
         step = solutions @ (1, -(u_sum + excess) / v_sum)
-        new[loose] += step - (step.sum() + excess) / len(loose)  # the sum again, after rounding
+        step -= (step.sum() + excess) / len(loose)  # the sum again, after rounding
+        share = 1.0
+        if wary:
+            room = np.abs(np.where(step > 0, high[loose], low[loose]) - new[loose])
+            short = room < np.abs(step)
+            share = (room[short] / np.abs(step[short])).min(initial=1)
+        new[loose] += share * step
         under, over = new <= floor, new >= ceiling
         aim, new = new, np.where(under, low, np.where(over, high, new))
-        if np.abs(new - aim).max() <= dust:
+        if share == 1 and np.abs(new - aim).max() <= dust:
             return new
         loose = (~(under | over)).nonzero()[0]
         if not len(loose):
-            return start
+            break
         change, system = new - start, Q.take(loose, axis=0).take(loose, axis=1)
         sides[0], excess = slope - Q @ change, change.sum()
+    return new if wary else start
 
 
 def _free(beta: Floats, limits: SMOLimits) -> Ints:

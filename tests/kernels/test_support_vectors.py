@@ -1,5 +1,6 @@
 import pickle
 import tracemalloc
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -165,6 +166,31 @@ def test_a_kernel_of_low_rank_needs_few_trades(C):
     y = np.sin(2 * A[:, 0]) + A[:, 1]
     model = SVR(kernel="linear", C=C).fit(A, y)
     assert abs(duality_gap(model, A, y)) < 1e-3 and model.n_iter_ < 1000
+
+
+@pytest.mark.parametrize("name", ["SVC", "SVR"])
+def test_repeated_rows_need_no_more_support_vectors_than_in_libsvm(name):
+    A, y = np.tile(X, (3, 1)), np.tile(SIGNS if name == "SVC" else Y, 3)
+    ours = {"SVC": SVC, "SVR": SVR}[name](C=10, tol=1e-8).fit(A, y)
+    peer = getattr(svm, name)(C=10, tol=1e-8).fit(A, y)
+    assert len(ours.support_) <= len(peer.support_) and abs(ours.dual_coef_).max() <= 10
+    f, expected = (getattr(m, "decision_function", m.predict)(NEW) for m in (ours, peer))
+    assert_allclose(f, expected, atol=1e-4)
+
+
+def test_twins_that_disagree_do_not_stall_the_active_set_steps():
+    chance = np.random.default_rng(6)
+    A = chance.normal(size=(80, 3))[chance.integers(80, size=250)]
+    y = np.sin(2 * A[:, 0]) + chance.normal(scale=0.5, size=250)
+    assert SVR(C=1e8).fit(A, y).n_iter_ < 4000
+
+
+@pytest.mark.parametrize(("C", "unit"), [(1e308, 1e-150), (1e-320, 1)])
+def test_an_active_set_step_that_overflows_is_dropped(C, unit):
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = SVC(kernel="linear", C=C, max_iter=100).fit(unit * X, SIGNS)
+    assert np.isfinite(model.dual_coef_).all()
 
 
 def test_failure_to_converge_is_reported():
