@@ -31,7 +31,11 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
             tile = np.matmul(U, V.T, out=squares[rows, columns])
             tile *= -2
             tile += sizes + np.vecdot(V, V)
-            i, j = true_places(~(tile > sizes / MOST_CANCELLATION))
+            doubtful = ~(tile > sizes / MOST_CANCELLATION)
+            i, j = true_places(doubtful)
+            if V is U:  # redo the mirror images too, so that the matrix stays exactly symmetric
+                doubtful[j, i] = True
+                i, j = true_places(doubtful)
             if len(i) > tile.size // 8:
                 tile[:] = cdist(A[rows], B[columns], "sqeuclidean")
             elif len(i):

@@ -238,3 +238,9 @@ def test_refusals(Model, kernel, data, cause):
 def test_a_kernel_too_wide_to_see_the_data_is_refused():
     with pytest.raises(ValueError, match="gamma"):
         KernelPCA(2, kernel="rbf").fit(X * 1e-9)
+
+
+def test_a_gram_matrix_of_wide_clustered_rows_is_exactly_symmetric():
+    chance = np.random.default_rng(0)
+    K = rbf_kernel(chance.normal(size=(300, 17)) + 7 * chance.integers(3, size=(300, 1)))
+    np.testing.assert_array_equal(K, K.T)
