@@ -119,7 +119,8 @@ def _moments(process: ARMA, count: int) -> tuple[Floats, Floats]:
     """Cov(y[t], y[t + h]) and Cov(y[t], phi(B) y[t + h]), for h below `count`."""
     phi, theta = process
     p = len(phi) - 1
-    psi = lfilter([1.0], _padded(phi, p + 2), theta)  # the first of the weights
+    # The first q + 1 weights. A zero on the end keeps lfilter off its slow path when p is 0.
+    psi = lfilter([1.0], _padded(phi, p + 2), theta)
     cross = _padded(_lagged_products(theta, psi), max(count, p + 1))
     # The sum over i of phi[i] gamma[|h - i|] is cross[h]. The first p + 1 of these equations
     # stand alone, and each later one gives one more gamma.

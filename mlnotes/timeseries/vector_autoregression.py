@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import lapack, svdvals
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -122,9 +122,7 @@ class VAR(BaseEstimator):
         means += np.tile(level, p + 1)
         R = np.triu(lapack.dgeqrf(table, lwork=64 * (k + d))[0][: k + d])  # NumPy's QR copies twice
         rounding = max(10 * EPSILON, *column_precision(given, d))  # coarser for float32
-        # The inverse's Frobenius norm is huge just when a mix of the columns nearly vanishes.
-        inverse, singular = lapack.dtrtri(R / np.tile(size, p + 1))
-        if singular or not lapack.dlange("F", inverse) * rounding * np.sqrt(table.size) <= 1:
+        if _nearly_singular(R / np.tile(size, p + 1), rounding * np.sqrt(table.size)):
             raise ValueError(
                 "A series is constant, or an exact linear function of the others and the lags. "
                 "Drop it."
@@ -167,6 +165,15 @@ class VAR(BaseEstimator):
         """
         check_is_fitted(self)
         return impulse_responses(self.coef_, steps) @ self.impact_
+
+
+def _nearly_singular(R: Floats, limit: float) -> bool:
+    """Whether the least singular value of a triangular matrix is below the limit."""
+    # It is at least 1 over the inverse's Frobenius norm, which usually spares the SVD.
+    inverse, singular = lapack.dtrtri(R)
+    if not singular and lapack.dlange("F", inverse) * limit <= 1:
+        return False
+    return bool(svdvals(R)[-1] < limit)
 
 
 def _check_coefficients(A: ArrayLike) -> Floats:

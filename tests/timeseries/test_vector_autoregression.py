@@ -121,3 +121,9 @@ def test_bad_input_is_refused_with_its_cause(call, cause):
 def test_a_dropped_row_is_refused():
     with pytest.raises(ValueError, match="gaps"):
         VAR(1).fit(load("us_macro")[["inflation", "interest"]].drop(index=50))
+
+
+def test_many_lags_of_single_precision_levels_are_not_mistaken_for_dependence():
+    walks = np.random.default_rng(0).normal(size=(400, 10)).cumsum(axis=0)
+    levels = (1e4 + walks / 10).astype("f4")
+    np.testing.assert_allclose(VAR(12).fit(levels).coef_, VAR(12).fit(levels.astype(float)).coef_)
