@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
 from mlnotes.core import EPSILON, Floats, check_count, check_same_order
@@ -49,7 +49,8 @@ def lowess(
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
     noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. If
     half of the responses are equal, the steps are refused where they drag the curve away from the
-    rest. More than a few outliers on one side of a flat line look like that too.
+    rest. More than a few outliers on one side of a flat line look like that too. If one
+    stretch is far noisier than the rest, the steps can roughen the curve there without a refusal.
 
     The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
     the data.
@@ -69,7 +70,7 @@ def lowess(
     level = np.median(responses)  # a large offset would cost digits
     centred = responses - level
     trust = next(islice(robustness_weights(points, centred, window, degree), steps, None))
-    if np.count_nonzero(trust < 0.99) > max(2, len(trust) / 50):
+    if _more_than_a_few(trust < 0.99):
         value, count = _commonest(responses)
         if 2 * count >= len(trust) and _drags(points, responses - value, trust, window, degree):
             raise ValueError(
@@ -84,18 +85,36 @@ def _commonest(y: Floats) -> tuple[float, int]:
     return values[counts.argmax()], counts.max()
 
 
+def _more_than_a_few(marked: NDArray[np.bool_]) -> bool:
+    return bool(np.count_nonzero(marked) > max(2, len(marked) / 50))
+
+
 def _drags(x: Floats, y: Floats, trust: Floats, window: Window, degree: int) -> bool:
-    """Whether the trust moves the curve far, to a worse fit whose residuals lean to one side.
+    """Whether the trust leads to a worse fit, with residuals that lean to one side.
 
     The responses are measured from their commonest value.
     """
     plain, robust = (local_fit(x, y, t, x, window, degree) for t in (np.ones(len(x)), trust))
-    residuals = y - robust
-    if np.abs(robust - plain).max() <= np.ptp(plain) / 10 or length(residuals) <= length(y - plain):
-        return False
-    if not y.min() < 0 < y.max():  # as with counts, whose noise cannot be symmetric
+    before, after, height = y - plain, y - robust, np.ptp(plain)
+    # First the visible responses that the curve misses by over half. Taken on their own, and by
+    # their signs, they cannot hide behind a taller feature or a wild value elsewhere.
+    missed = (np.abs(y) > height / 20) & (np.abs(after) > np.abs(y) / 2)
+    if (
+        _more_than_a_few(missed)
+        and length(after[missed]) > 1.05 * length(before[missed])
+        and _leans(x, np.sign(after) * missed)
+    ):
         return True
-    # With random signs, the running total spans 2.5 times the residuals' length once in twenty.
+    # Then the curve as a whole.
+    if np.abs(robust - plain).max() <= height / 10 or length(after) <= length(before):
+        return False
+    one_sided = not y.min() < 0 < y.max()  # as with counts, whose noise cannot be symmetric
+    return one_sided or _leans(x, after)
+
+
+def _leans(x: Floats, residuals: Floats) -> bool:
+    """Whether one sign prevails over some stretch of x."""
     totals = np.bincount(np.unique(x, return_inverse=True)[1], residuals).cumsum()
     lean = max(totals.max(), 0) - min(totals.min(), 0)
+    # With random signs, the running total spans 2.5 times the residuals' length once in twenty.
     return bool(lean > min(2.5 * length(residuals), np.abs(residuals).sum() / 2))

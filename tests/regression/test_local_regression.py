@@ -128,6 +128,13 @@ def test_tied_responses_are_refused_only_where_the_curve_is_dragged():
             lowess(x, lost, 0.3)
 
 
+def test_a_taller_feature_does_not_hide_the_loss_of_a_small_one():
+    x = np.linspace(0, 1, 300)
+    bump = np.maximum(1 - (12 * (x - 0.3)) ** 2, 0)
+    with pytest.raises(ValueError, match="robust_steps=0"):
+        lowess(x, bump + 30 * np.maximum(x - 0.75, 0), 0.3)
+
+
 def test_a_lone_outlier_on_a_flat_line_is_discarded():
     x = np.arange(20.0)
     assert_allclose(lowess(x, np.where(x == 10, 50, 1)), 1)
