@@ -23,8 +23,9 @@ def class_moments(X: Floats, labels: Ints, K: int) -> tuple[Floats, Floats]:
     """
     means, variances = np.empty((2, K, X.shape[1]))
     for k in range(K):
-        means[k], deviations = centre(X.compress(labels == k, axis=0))
-        variances[k] = np.einsum("ij,ij->j", deviations, deviations) / len(deviations)
+        means[k], deviations = centre(X.compress(labels == k, axis=0))  # the rows of class k
+        sums_of_squares = np.einsum("ij,ij->j", deviations, deviations)  # down each column
+        variances[k] = sums_of_squares / len(deviations)
     return means, variances
 
 

@@ -47,5 +47,5 @@ def backpropagate(network: Network, X: ArrayLike, Y: ArrayLike, alpha: float = 0
         delta.T @ inputs + np.multiply(alpha / n, W)
         for delta, inputs, W in zip(deltas, a, network.weights, strict=True)
     ]
-    db = [np.ones(n) @ delta for delta in deltas]
+    db = [np.ones(n) @ delta for delta in deltas]  # each sums δ over the examples
     return Network(dW, db, network.activation)

@@ -38,8 +38,10 @@ class Compression(NamedTuple):
             distances.sort()
             ties = np.count_nonzero(distances <= ROUNDING * np.abs(median[some, None]), axis=1)
             middle = distances[np.arange(len(rows)), (ties + n - 1) // 2]
-            usual[some], far[some] = np.where(ties < n, middle, np.inf), distances[:, -1 - n // 10]
+            usual[some] = np.where(ties < n, middle, np.inf)
+            far[some] = distances[:, -1 - n // 10]  # a tenth of the values lie farther out
         columns = np.flatnonzero(usual < FAINT * sd)
+        # A wider s suits a rule that is linear in x, and a narrower one a rule in log x.
         return cls(columns, median[columns], 5 * usual[columns], columns[(far > sd)[columns]])
 
     def apply(self, X: Floats) -> Floats:

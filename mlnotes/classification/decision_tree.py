@@ -76,8 +76,8 @@ class DecisionTreeClassifier(ClassifierMixin, BaseEstimator):
         X, self.classes_, labels = labelled(self, encode(X, categories), y)
         count_classes(self.classes_)
 
-        # A node with no more entropy than the price of a leaf would be pruned back to itself,
-        # so it need not be split, unless another rule looks at what lies below it first.
+        # Splitting a node adds at least one leaf, and saves at most its share of the mean entropy.
+        # If that is within the price, pruning would undo it, unless another rule sees it first.
         price = alpha if self.pruning is None and self.max_leaf_nodes is None else 0
 
         def gains_enough(table: Ints) -> bool:

@@ -45,6 +45,7 @@ def cheapest_subtree(tree: Tree, leaf_cost: Floats, split_cost: Floats) -> Tree:
     >>> cheapest_subtree(stump, np.ones(3), np.zeros(3)).counts
     array([[1, 1]])
     """
+    # Lists, which are quicker than arrays to read one entry at a time.
     leaf, parent = (tree.feature < 0).tolist(), tree.parent.tolist()
     if_leaf, if_split = list(map(float, leaf_cost)), list(map(float, split_cost))
     for node in reversed(range(len(leaf))):  # children before their parents

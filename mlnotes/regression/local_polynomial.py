@@ -100,28 +100,24 @@ def local_shares(u: Floats, weights: Floats, degree: int) -> Floats:
     a = weights / weights.sum(axis=1, keepdims=True)
 
     def inner(f: Floats, g: Floats) -> Floats:
-        return np.vecdot(a * f, g)[:, None]
+        return np.vecdot(f, a * g)[:, None]
 
     # Measuring from ū keeps the digits of points that are bunched far from the query.
     u_bar = np.vecdot(a, u)[:, None]
     centred = u - u_bar
     # Each orthonormal polynomial is kept as its values at the points, and its value at 0.
-    p = p_at_0 = np.ones(1)  # the constant, which comes before those in the list
-    basis: list[tuple[Floats, Floats]] = []
+    basis = [(np.ones(1), np.ones(1))]
     for _ in range(degree):
-        p, p_at_0 = centred * p, -u_bar * p_at_0
+        p, p_at_0 = centred * basis[-1][0], -u_bar * basis[-1][1]
         before = inner(p, p) + u_bar**2
-        mean = np.vecdot(a, p)[:, None]  # the overlap with the constant
-        p, p_at_0 = p - mean, p_at_0 - mean
         for q, q_at_0 in basis:
             overlap = inner(p, q)
             p, p_at_0 = p - overlap * q, p_at_0 - overlap * q_at_0
         after = inner(p, p)
         # If nothing is left, there are too few distinct points for this degree.
         length = np.sqrt(np.where(after > 1e-16 * before, after, np.inf))
-        p, p_at_0 = p / length, p_at_0 / length
-        basis.append((p, p_at_0))
-    return a * sum((p * p_at_0 for p, p_at_0 in basis), start=1.0)
+        basis.append((p / length, p_at_0 / length))
+    return a * sum(p * p_at_0 for p, p_at_0 in basis)
 
 
 def smoother_matrix(

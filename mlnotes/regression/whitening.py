@@ -21,7 +21,7 @@ class Whitened(NamedTuple):
 
 
 def whiten(X: Floats, weights: Floats, penalty: float, fit_intercept: bool) -> Whitened:
-    """Centre, scale and rotate the features, and drop directions in which they do not vary."""
+    """Centre, scale and decorrelate the features, and drop directions in which they do not vary."""
     (n, d), first = X.shape, int(fit_intercept)
     Z = np.empty((n, first + d), order="F")  # the only copy of X
     columns, means = Z[:, first:], np.zeros(d)
