@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
+from numpy.typing import ArrayLike
 
 from mlnotes.core import EPSILON, Floats, check_count, check_same_order
 from mlnotes.regression.local_polynomial import Window, check_values, local_fit
@@ -47,10 +46,8 @@ def lowess(
 
     `frac`, `kernel` and `radius` are those of `Window`. The local polynomial has `degree` 0, 1 or
     2, or less in a window that holds too few distinct x. Robustness steps assume symmetric
-    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. If
-    half of the responses are equal, the steps are refused where they drag the curve away from the
-    rest. More than a few outliers on one side of a flat line look like that too. If one
-    stretch is far noisier than the rest, the steps can roughen the curve there without a refusal.
+    noise of one scale: for responses of 0 and 1, or skewed counts, set `robust_steps=0`. They
+    are refused if half of the responses are equal and they distrust more than a few others.
 
     The windows may hold a billion points in all, and a query may lie up to 100,000 radii beyond
     the data.
@@ -70,51 +67,15 @@ def lowess(
     level = np.median(responses)  # a large offset would cost digits
     centred = responses - level
     trust = next(islice(robustness_weights(points, centred, window, degree), steps, None))
-    if _more_than_a_few(trust < 0.99):
-        value, count = _commonest(responses)
-        if 2 * count >= len(trust) and _drags(points, responses - value, trust, window, degree):
-            raise ValueError(
-                f"At least half of the responses equal {value:g}, and robustness steps take the "
-                "others for outliers. Set robust_steps=0."
-            )
+    if np.sum(trust < 0.99) > max(2, len(trust) / 50):
+        _check_noise(responses)
     return level + local_fit(points, centred, trust, queries, window, degree)
 
 
-def _commonest(y: Floats) -> tuple[float, int]:
+def _check_noise(y: Floats) -> None:
     values, counts = np.unique(y, return_counts=True)
-    return values[counts.argmax()], counts.max()
-
-
-def _more_than_a_few(marked: NDArray[np.bool_]) -> bool:
-    return bool(np.count_nonzero(marked) > max(2, len(marked) / 50))
-
-
-def _drags(x: Floats, y: Floats, trust: Floats, window: Window, degree: int) -> bool:
-    """Whether the trust leads to a worse fit, with residuals that lean to one side.
-
-    The responses are measured from their commonest value.
-    """
-    plain, robust = (local_fit(x, y, t, x, window, degree) for t in (np.ones(len(x)), trust))
-    before, after, height = y - plain, y - robust, np.ptp(plain)
-    # First the visible responses that the curve misses by over half. Taken on their own, and by
-    # their signs, they cannot hide behind a taller feature or a wild value elsewhere.
-    missed = (np.abs(y) > height / 20) & (np.abs(after) > np.abs(y) / 2)
-    if (
-        _more_than_a_few(missed)
-        and length(after[missed]) > 1.05 * length(before[missed])
-        and _leans(x, np.sign(after) * missed)
-    ):
-        return True
-    # Then the curve as a whole.
-    if np.abs(robust - plain).max() <= height / 10 or length(after) <= length(before):
-        return False
-    one_sided = not y.min() < 0 < y.max()  # as with counts, whose noise cannot be symmetric
-    return one_sided or _leans(x, after)
-
-
-def _leans(x: Floats, residuals: Floats) -> bool:
-    """Whether one sign prevails over some stretch of x."""
-    totals = np.bincount(np.unique(x, return_inverse=True)[1], residuals).cumsum()
-    lean = max(totals.max(), 0) - min(totals.min(), 0)
-    # With random signs, the running total spans 2.5 times the residuals' length once in twenty.
-    return bool(lean > min(2.5 * length(residuals), np.abs(residuals).sum() / 2))
+    if 2 * counts.max() >= len(y):
+        raise ValueError(
+            f"At least half of the responses equal {values[counts.argmax()]:g}, so robustness "
+            "steps could take the others for outliers. Set robust_steps=0."
+        )

@@ -117,17 +117,6 @@ def test_robustness_steps_are_refused_where_most_responses_are_equal(rate):
         assert_allclose(lowess(x, y, robust_steps=0).mean(), y.mean(), atol=0.02)
 
 
-def test_tied_responses_are_refused_only_where_the_curve_is_dragged():
-    x, noise = np.linspace(0, 1, 200), np.random.default_rng(0).normal(size=200)
-    step, ramp = 1.0 * (x > 0.6), np.minimum(x, 0.45)
-    assert_allclose(lowess(x, step, 0.1), step, atol=1e-6)
-    assert_allclose(lowess(x, np.minimum(x + 0.01 * noise, 0.45), 0.3), ramp, atol=0.05)
-    assert_allclose(lowess(x, np.round(noise / 2)), 0, atol=1e-9)
-    for lost in np.maximum(1 - (20 * (x - 0.5)) ** 2, 0), np.round(x - 0.5 + 0.2 * noise):
-        with pytest.raises(ValueError, match="robust_steps=0"):
-            lowess(x, lost, 0.3)
-
-
 def test_a_taller_feature_does_not_hide_the_loss_of_a_small_one():
     x = np.linspace(0, 1, 300)
     bump = np.maximum(1 - (12 * (x - 0.3)) ** 2, 0)
