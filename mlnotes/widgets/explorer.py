@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
@@ -50,6 +51,7 @@ class Explorer:
         self.default = self.state()
         self.presets = {title: self.state(**values) for title, values in presets.items()}
         self._scenes: dict[tuple[int, ...], Scene] = {}
+        self.backdrop_seconds = 0.0  # the wait for the last state that needed a new backdrop
 
     def state(self, /, **values: Any) -> State:
         """The state with these values, and the other controls at their defaults."""
@@ -119,10 +121,13 @@ class Explorer:
             (index, *(i for name in panel.depends_on(values) for i in positions[name]))
             for index, panel in enumerate(self.panels)
         ]
+        started, is_new = time.perf_counter(), any(key not in self._scenes for key in keys)
         scenes = [
             self._scenes.pop(key) if key in self._scenes else Scene(panel.new_axes(values))
             for key, panel in zip(keys, self.panels, strict=True)
         ]
+        if is_new:
+            self.backdrop_seconds = time.perf_counter() - started
         yield scenes
         for key, scene in zip(keys, scenes, strict=True):
             if scene.reusable:

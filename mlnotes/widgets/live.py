@@ -14,6 +14,7 @@ from mlnotes.widgets.controls import Choice, Dial, Steps, Toggle
 from mlnotes.widgets.explorer import Explorer, ExplorerError, Picture, State
 
 PAINTING_SECONDS = 0.03  # the browser gets the processor first
+PAUSE_SECONDS = 0.1  # a reader who turns back would have to wait for anything longer
 
 
 class LiveExplorer:
@@ -107,7 +108,7 @@ class LiveExplorer:
             min(max(now + (now > then) - (now < then), 0), len(dial.texts) - 1)
             for then, now, dial in zip(before, state, self.explorer.dials, strict=True)
         )
-        if state == self._state:
+        if state == self._state and self.explorer.backdrop_seconds < PAUSE_SECONDS:
             self.explorer.draw_backdrops(ahead)
 
     def _html(self, picture: Picture) -> str:

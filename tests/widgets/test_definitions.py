@@ -1,6 +1,7 @@
 """Controls, and the errors that an author gets."""
 
 import asyncio
+import time
 import warnings
 
 import numpy as np
@@ -17,7 +18,7 @@ from mlnotes.widgets import (
     explore,
     quick_check,
 )
-from mlnotes.widgets.live import PAINTING_SECONDS, LiveExplorer
+from mlnotes.widgets.live import PAINTING_SECONDS, PAUSE_SECONDS, LiveExplorer
 from mlnotes.widgets.prerender import prerender
 
 FIXED = Panel(xlim=(0, 1), ylim=(0, 1))
@@ -138,26 +139,39 @@ def test_a_backdrop_is_drawn_once_for_each_value_that_it_names():
     assert drawn == list(range(60))
 
 
-def test_idle_time_goes_on_the_next_backdrop_and_hides_its_error_until_it_is_reached():
+def live_over(backdrop):
+    panel = Panel(backdrop, xlim=(0, 1), ylim=(0, 1))
+    explorer = Explorer(lambda axes, step: None, [panel], {"step": Steps(9, "s")}, {}, "c", "a")
+    return LiveExplorer(explorer, explorer.render(explorer.default))
+
+
+async def move(view, *steps):
+    for step in steps:
+        view.inputs[0].value = step
+    await asyncio.sleep(2 * PAINTING_SECONDS)
+
+
+def test_a_slow_backdrop_is_not_drawn_ahead():
+    drawn = []
+    view = live_over(lambda axes, step: (drawn.append(step), time.sleep(PAUSE_SECONDS)))
+    asyncio.run(move(view, 1))
+    assert drawn == [0, 1]
+
+
+def test_the_next_backdrop_is_drawn_ahead_and_its_error_waits_for_the_reader(monkeypatch):
+    monkeypatch.setattr("mlnotes.widgets.live.PAUSE_SECONDS", 600)  # on a busy machine too
     drawn = []
 
     def backdrop(axes, step):
         drawn.append(step)
         assert step < 4, "too far"
 
-    async def move(*steps):
-        for step in steps:
-            view.inputs[0].value = step
-        await asyncio.sleep(2 * PAINTING_SECONDS)
-
-    panel = Panel(backdrop, xlim=(0, 1), ylim=(0, 1))
-    explorer = Explorer(lambda axes, step: None, [panel], {"step": Steps(9, "s")}, {}, "c", "a")
-    view = LiveExplorer(explorer, explorer.render(explorer.default))
-    asyncio.run(move(1))
+    view = live_over(backdrop)
+    asyncio.run(move(view, 1))
     assert drawn == [0, 1, 2]
-    asyncio.run(move(2, 1))  # turned back before there was time to look ahead to 3
+    asyncio.run(move(view, 2, 1))  # turned back before there was time to look ahead to 3
     assert drawn == [0, 1, 2]
-    asyncio.run(move(3))
+    asyncio.run(move(view, 3))
     assert drawn == [0, 1, 2, 3, 4] and "too far" not in view.drawing.value
-    asyncio.run(move(4))
+    asyncio.run(move(view, 4))
     assert "step=4) failed: AssertionError: too far" in view.drawing.value
