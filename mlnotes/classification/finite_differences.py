@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats, check_number
+from mlnotes.core import Floats, check_floats, check_number, check_same_order
 
 __all__ = ["central_differences", "gradient_check"]
 
@@ -38,6 +38,7 @@ def gradient_check(
     >>> gradient_check(lambda theta: theta @ theta, [1, 2], gradient=[2, 4]) < 1e-9
     True
     """
+    check_same_order(theta, gradient)
     claimed = check_floats(gradient, "gradient", ndim=1)
     measured = central_differences(f, theta, h)
     if len(claimed) != len(measured):

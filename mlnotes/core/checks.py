@@ -1,7 +1,7 @@
 """Checks on the arguments of plain functions, which spare them the import of scikit-learn."""
 
 import math
-from itertools import pairwise
+from itertools import combinations, pairwise
 from numbers import Integral, Real
 from typing import Any
 
@@ -131,12 +131,14 @@ def same_labels(first: object, second: object, axis: int) -> bool:
     return axis >= min(len(a), len(b)) or bool(a[axis].equals(b[axis]))
 
 
-def check_same_order(first: Any, second: Any) -> None:
-    """Rows are paired by position, so refuse pandas objects whose labels pair them otherwise."""
-    if hasattr(first, "iloc") and hasattr(second, "iloc"):
-        a, b = first.index, second.index
+def check_same_order(*paired: Any, axis: int = 0) -> None:
+    """Rows are paired by position, so refuse pandas objects whose labels pair them otherwise.
+
+    With `axis=-1` it is the columns of each table that are paired, and the entries of a vector.
+    """
+    for a, b in combinations([each.axes[axis] for each in paired if hasattr(each, "iloc")], 2):
         if not a.equals(b) and len(a) == len(b) and a.isin(b).all() and b.isin(a).all():
             raise ValueError(
-                "The two pandas indexes hold the same labels in different orders. "
-                "Align them, or pass arrays to pair the rows by position."
+                "Two pandas indexes hold the same labels in different orders. "
+                "Align them, or pass arrays to pair them by position."
             )

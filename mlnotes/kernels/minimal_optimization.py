@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import EPSILON, Floats, check_floats, check_number
+from mlnotes.core import EPSILON, Floats, check_floats, check_number, check_same_order
 from mlnotes.kernels.gram import check_mercer
 
 __all__ = ["SMOLimits", "SMOState", "smo", "smo_state", "smo_step"]
@@ -113,6 +113,7 @@ def smo(
     >>> last.beta.round(9)
     array([-0.5,  0.5])
     """
+    check_same_order(K, y, lower, upper)
     K, y = check_floats(K, "K", ndim=2), check_floats(y, "y", ndim=1)
     check_mercer(K)
     limits = SMOLimits(

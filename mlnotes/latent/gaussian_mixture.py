@@ -10,7 +10,16 @@ from sklearn.base import BaseEstimator, DensityMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, Ints, Seed, centre, check_count, check_number, take
+from mlnotes.core import (
+    Floats,
+    Ints,
+    Seed,
+    centre,
+    check_count,
+    check_number,
+    check_same_order,
+    take,
+)
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.latent.best_run import climb
 from mlnotes.latent.collapse import NEGLIGIBLE, Diagnosis, diagnose, spreads
@@ -101,6 +110,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
+        check_same_order(X, self.means_init, axis=-1)
         X = self._validate(X, reset=True)
         K, n_init = self._check_parameters(*X.shape)
         kind = self.covariance_type

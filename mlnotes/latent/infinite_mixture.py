@@ -145,6 +145,7 @@ def predictive_density(
     array([0.324, 0.018])
     """
     check_same_order(X, labels)
+    check_same_order(X, points, axis=-1)
     points, X = _rows(points, "points"), _rows(X, "X")
     alpha = check_number(alpha, "alpha", above=0)
     if points.shape[1] != X.shape[1]:

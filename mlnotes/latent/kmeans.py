@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.distance import cdist
 
-from mlnotes.core import Floats, Ints, Seed, check_count, check_floats
+from mlnotes.core import Floats, Ints, Seed, check_count, check_floats, check_same_order
 from mlnotes.core.blocks import blocks
 
 __all__ = ["LloydState", "kmeans_plusplus", "lloyd"]
@@ -118,6 +118,7 @@ def first_true_row(table: NDArray[np.bool_]) -> Ints:
 
 
 def _checked(X: ArrayLike, centers: ArrayLike) -> tuple[Floats, Floats]:
+    check_same_order(X, centers, axis=-1)
     centers = check_floats(centers, "centers", ndim=2).copy()
     X = check_points(X, len(centers))
     if centers.shape[1] != X.shape[1]:

@@ -16,7 +16,15 @@ from sklearn.base import (
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, Ints, Seed, check_count, check_floats, check_number
+from mlnotes.core import (
+    Floats,
+    Ints,
+    Seed,
+    check_count,
+    check_floats,
+    check_number,
+    check_same_order,
+)
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.latent.kmeans import LARGEST, LloydState, assign, check_points, kmeans_plusplus, lloyd
 
@@ -63,6 +71,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
+        check_same_order(X, self.init, axis=-1)
         X = self._validate(X, reset=True)
         K = check_count(self.n_clusters, "n_clusters", at_least=1)
         max_iter = check_count(self.max_iter, "max_iter", at_least=1)

@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
+from mlnotes.core import Floats, Seed, check_count, check_floats, check_number, check_same_order
 from mlnotes.core.blocks import blocks
 from mlnotes.core.estimator_input import validate_data
 
@@ -76,6 +76,8 @@ def nmf_steps(
 
 
 def _checked(X: ArrayLike, W: ArrayLike, H: ArrayLike) -> tuple[Floats, Floats, Floats]:
+    check_same_order(X, W)
+    check_same_order(X, H, axis=-1)
     X = check_floats(X, "X", ndim=2, at_least=0)
     W = check_floats(W, "W", ndim=2, at_least=0)
     H = check_floats(H, "H", ndim=2, at_least=0)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mlnotes.core import Floats, check_floats, column_precision
+from mlnotes.core import Floats, check_floats, check_same_order, column_precision
 
 Matrix: TypeAlias = NDArray[Any]  # of Fractions or of floats
 
@@ -19,6 +19,7 @@ MAX_FLOAT_SIZE = 500
 
 def read_system(A: object, b: object = None) -> tuple[Matrix, Floats | None]:
     """A copy of A, or of [A b], and the relative precision of each column, or None if exact."""
+    check_same_order(A, b)
     given = [_read(A, "A", ndim=2)] + ([] if b is None else [_read(b, "b", ndim=1)])
     m, n = given[0].shape
     if len(given[-1]) != m:

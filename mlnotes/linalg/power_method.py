@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg.blas import dgemv
 from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 
-from mlnotes.core import Floats, Seed, check_count, check_floats, check_number
+from mlnotes.core import Floats, Seed, check_count, check_floats, check_number, check_same_order
 
 __all__ = ["PowerState", "deflation", "dominant_eigenpair", "eigsh", "power_iteration"]
 
@@ -34,6 +34,7 @@ def power_iteration(A: Operator, start: ArrayLike) -> Iterator[PowerState]:
     >>> next(states).x.round(2), next(states).x
     (array([0.35, 0.94]), array([0.6, 0.8]))
     """
+    check_same_order(A, start, axis=-1)
     A, x = _operator(A), check_floats(start, "The start", ndim=1)
     _check_start(A, x)
     x = x / length(x)
@@ -155,6 +156,7 @@ def _remove(V: Floats, x: Floats) -> Floats:
 
 def _operator(A: Operator) -> Operator:
     if hasattr(A, "__array__") or not hasattr(A, "__matmul__"):
+        check_same_order(A, getattr(A, "T", None))
         A = check_floats(A, "A", ndim=2)
     if hasattr(A, "shape") and (len(A.shape) != 2 or A.shape[0] != A.shape[1]):
         raise ValueError(f"A must be square, not of shape {A.shape}.")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import bandwidth
 
-from mlnotes.core import Floats, check_floats
+from mlnotes.core import Floats, check_floats, check_same_order
 from mlnotes.linalg.accuracy import all_finite
 
 __all__ = ["solve_triangular"]
@@ -43,6 +43,7 @@ def substitute(T: Floats, diagonal: Floats, b: Floats, lower: bool) -> Floats:
 
 def check_system(A: ArrayLike, b: ArrayLike, *, square: bool) -> tuple[Floats, Floats]:
     """A matrix, and a right-hand side that fits it, as arrays of floats."""
+    check_same_order(A, b)
     A, b = check_floats(A, "The matrix", ndim=2), check_floats(b, "b")
     if square and A.shape[0] != A.shape[1]:
         raise ValueError(f"The matrix must be square, not of shape {A.shape}.")

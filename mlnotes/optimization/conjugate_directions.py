@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
-from mlnotes.core import Floats
+from mlnotes.core import Floats, check_same_order
 from mlnotes.optimization.descent import DescentState
 from mlnotes.optimization.quadratic_program import check_quadratic, check_start
 
@@ -25,6 +25,7 @@ def conjugate_gradient(
     >>> [state.x.round(3).tolist() for state in conjugate_gradient([[1, 0], [0, 3]], [-3, -3])]
     [[0.0, 0.0], [1.5, 1.5], [3.0, 1.0]]
     """
+    check_same_order(Q, c, x, axis=-1)
     Q, c = check_quadratic(Q, c)
     x = np.zeros_like(c) if x is None else check_start(x, c)
     _check_definite(Q)

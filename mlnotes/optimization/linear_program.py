@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats
+from mlnotes.core import Floats, check_floats, check_same_order
 from mlnotes.optimization.simplex_method import INACCURATE, INFEASIBLE, OPTIMAL, UNFINISHED, simplex
 from mlnotes.optimization.tableau import Tableau, check_constraints, slack_tableau
 
@@ -81,6 +81,7 @@ def linprog(
     >>> result.ineqlin.marginals
     array([-3.,  0.])
     """
+    check_same_order(c, A_ub, A_eq, axis=-1)
     c = check_floats(c, "c", ndim=1)
     A_ub, b_ub = check_constraints(A_ub, b_ub, len(c), "ub")
     A_eq, b_eq = check_constraints(A_eq, b_eq, len(c), "eq")

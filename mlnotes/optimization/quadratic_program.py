@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats
+from mlnotes.core import Floats, check_floats, check_same_order
 from mlnotes.optimization.simplex_method import INACCURATE, OPTIMAL, UNFINISHED
 from mlnotes.optimization.tableau import check_constraints
 
@@ -64,6 +64,7 @@ def check_program(
     >>> check_program([[2]], [-6], [[1]], [1]).objective(np.array([1.0]))
     -5.0
     """
+    check_same_order(Q, c, A_ub, A_eq, axis=-1)
     Q, c = check_quadratic(Q, c)
     d = len(c)
     A, b = check_constraints(A_ub, b_ub, d, "ub")
@@ -82,6 +83,7 @@ def check_program(
 
 def check_quadratic(Q: ArrayLike, c: ArrayLike) -> tuple[Floats, Floats]:
     """c, and the symmetric part of Q, which is all that affects x @ Q @ x."""
+    check_same_order(Q, getattr(Q, "T", None), c)
     Q, c = check_floats(Q, "Q", ndim=2), check_floats(c, "c", ndim=1)
     if Q.shape != c.shape * 2:
         raise ValueError(f"Q must have the shape {c.shape * 2} to match c, not {Q.shape}.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, Ints, check_floats
+from mlnotes.core import Floats, Ints, check_floats, check_same_order
 from mlnotes.linalg.rank_one import subtract_outer
 
 __all__ = ["Tableau", "pivot", "slack_tableau"]
@@ -50,6 +50,7 @@ def slack_tableau(c: ArrayLike, A_ub: ArrayLike | None, b_ub: ArrayLike | None) 
     array([[ 1.,  1.,  4.],
            [-3., -2.,  0.]])
     """
+    check_same_order(c, A_ub, axis=-1)
     c = check_floats(c, "c", ndim=1)
     A, b = check_constraints(A_ub, b_ub, len(c), "ub")
     m, d = A.shape
@@ -127,6 +128,7 @@ def check_constraints(
         raise ValueError(f"Give both A_{kind} and b_{kind}, or neither.")
     if A is None or b is None or np.size(b) == 0 == np.size(A):
         return np.empty((0, d)), np.empty(0)
+    check_same_order(A, b)
     A = check_floats(A, f"A_{kind}", ndim=2)
     b = check_floats(np.ravel(b) if np.isscalar(b) else b, f"b_{kind}", ndim=1)
     if A.shape != (len(b), d):
@@ -141,6 +143,7 @@ def check_inequalities(
     c: ArrayLike, A_ub: ArrayLike, b_ub: ArrayLike, point: ArrayLike, name: str
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """c, G, h and a copy of the point, where G @ x <= h says both A_ub @ x <= b_ub and x >= 0."""
+    check_same_order(c, A_ub, point, axis=-1)
     T = slack_tableau(c, A_ub, b_ub).T
     point, d = check_floats(point, name, ndim=1), T.shape[1] - 1
     if len(point) != d:

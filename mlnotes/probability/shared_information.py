@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from mlnotes.core import Ints, check_distribution, check_floats
+from mlnotes.core import Ints, check_distribution, check_floats, check_same_order
 from mlnotes.probability.information import mean_surprisal
 
 __all__ = ["mutual_information", "symmetric_uncertainty"]
@@ -55,6 +55,7 @@ def _frequencies(x: ArrayLike, y: ArrayLike | None) -> tuple[NDArray, NDArray, N
         joint = check_distribution(table, "With no second column y, the joint table x")
         return joint.sum(axis=1), joint.sum(axis=0), joint
 
+    check_same_order(x, y)
     i, j = _number_labels(x, "x"), _number_labels(y, "y")
     n = len(i)
     if len(j) != n:

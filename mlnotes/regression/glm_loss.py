@@ -49,8 +49,7 @@ class GLMLoss:
         penalty: float = 0,
         fit_intercept: bool = True,
     ) -> None:
-        check_same_order(X, y)
-        check_same_order(X, weights)
+        check_same_order(X, y, weights)
         X = check_floats(X, "X", ndim=2)
         self.family, self.y = family, family.check(y)
         self.weights = check_weights(weights, len(X))

@@ -10,7 +10,7 @@ from itertools import cycle
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_floats, check_number
+from mlnotes.core import Floats, check_floats, check_number, check_same_order
 from mlnotes.regression.linear_model import check_data
 
 __all__ = ["batch_descent", "lms"]
@@ -57,6 +57,7 @@ def lms(
 def _check(
     X: ArrayLike, y: ArrayLike, rate: float, start: ArrayLike | None
 ) -> tuple[Floats, Floats, float, Floats]:
+    check_same_order(X, start, axis=-1)
     X, y = check_data(X, y)
     theta = np.zeros(X.shape[1]) if start is None else check_floats(start, "start", ndim=1).copy()
     if len(theta) != X.shape[1]:

@@ -66,8 +66,7 @@ def least_squares(
     >>> fit.coef.round(9), round(fit.intercept, 9)
     (array([2.]), 1.0)
     """
-    check_same_order(X, weights)
-    check_same_order(y, weights)
+    check_same_order(X, y, weights)
     columns = tuple(getattr(X, "columns", ()))
     X, y = check_data(X, y)
     n, d = X.shape

@@ -35,7 +35,7 @@ class PoissonRegressor(LinearPredictor):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        check_same_order(X, sample_weight)
+        check_same_order(X, y, sample_weight)
         if isinstance(y, np.ndarray) and y.dtype.kind in "iu":
             y = y.astype(float)  # floats take the quick way through check_data
         X, y = check_data(*validate_data(self, X, y, skip_check_array=True))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlnotes.core import Floats, check_count, check_floats
+from mlnotes.core import Floats, check_count, check_floats, check_same_order
 from mlnotes.regression.linear_model import check_data
 
 __all__ = ["difference_matrix", "tikhonov"]
@@ -18,6 +18,7 @@ def tikhonov(X: ArrayLike, y: ArrayLike, Gamma: ArrayLike) -> Floats:
     >>> tikhonov([[1], [0]], [3, 0], Gamma=[[2]]).round(3)
     array([0.6])
     """
+    check_same_order(X, Gamma, axis=-1)
     X, y = check_data(X, y)
     penalty = check_floats(Gamma, "Gamma", ndim=2)
     d = X.shape[1]

@@ -8,7 +8,15 @@ from scipy.linalg import lapack, svdvals
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import EPSILON, Floats, centre, check_count, check_floats, column_precision
+from mlnotes.core import (
+    EPSILON,
+    Floats,
+    centre,
+    check_count,
+    check_floats,
+    check_same_order,
+    column_precision,
+)
 from mlnotes.timeseries.series import check_spacing, half_width
 
 __all__ = ["VAR", "companion", "impulse_responses", "lagged", "run_var"]
@@ -51,6 +59,7 @@ def run_var(A: ArrayLike, past: ArrayLike, inputs: ArrayLike) -> Floats:
     >>> run_var([[[0.5]]], past=[[8]], inputs=[[0], [1]]).tolist()
     [[4.0], [3.0]]
     """
+    check_same_order(past, inputs, axis=-1)
     A, past = _check_coefficients(A), check_floats(past, "past")
     inputs = check_floats(inputs, "inputs")
     p, d, _ = A.shape

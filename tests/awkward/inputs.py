@@ -88,7 +88,7 @@ def _integers(array):
 
 def _labelled(array):
     kind = {1: pd.Series, 2: pd.DataFrame}.get(array.ndim)
-    return kind(array, index=np.arange(len(array))[::-1]) if kind else array
+    return kind(array, index=1000 + np.arange(len(array))[::-1]) if kind else array
 
 
 # Each is applied to every array, and must leave the answer as it was.

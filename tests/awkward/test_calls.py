@@ -6,6 +6,7 @@ import warnings
 from importlib import import_module
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
@@ -130,6 +131,16 @@ def test_row_order(call):
         order = np.random.default_rng(seed).permutation(len(call.data[rule.names[0]]))
         got = call(**{name: call.data[name][order] for name in rule.names})
         assert_close(got, rule.then(expected, order), rule.rtol)
+
+
+@each_call(lambda call: call.rows and len(call.rows.names) > 1 and not call.step)
+def test_pandas_rows_in_different_orders_are_matched_or_refused(call):
+    arrays = {name: np.asarray(call.data[name]) for name in call.rows.names}
+    tables = {name: (pd.Series, pd.DataFrame)[a.ndim - 1](a) for name, a in arrays.items()}
+    for name, table in tables.items():
+        result = outcome(call, tables | {name: table.sample(frac=1, random_state=2)})
+        if not isinstance(result, ValueError):  # then only the order of its rows may differ
+            assert_close(np.sort(result, axis=None), np.sort(call(), axis=None), label=name)
 
 
 @each_call(lambda call: call.units)

@@ -31,7 +31,7 @@ def sweep(start, random_state):
 
 
 def family_counts(a, b):
-    table = pd.DataFrame({"a": pd.Series(a).to_numpy(), "b": np.asarray(b)})
+    table = pd.DataFrame({"a": pd.Series(a), "b": pd.Series(b)})
     return bayes.family_counts(table, {"a": [], "b": ["a"]})
 
 

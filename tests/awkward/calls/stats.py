@@ -37,7 +37,7 @@ def of_groups(function):
 
 def rfm_table(amount, day, customer):
     log = {"amount": amount, "day": day, "customer": customer}
-    table = pd.DataFrame({name: pd.Series(v).to_numpy() for name, v in log.items()})
+    table = pd.DataFrame({name: pd.Series(v) for name, v in log.items()})
     dates = pd.Timestamp("1997-01-01") + pd.to_timedelta(table["day"], unit="D")
     return stats.rfm_table(table.assign(date=dates), "1997-02-01")
 
