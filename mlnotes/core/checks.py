@@ -104,6 +104,18 @@ def check_distribution(values: ArrayLike, name: str, ndim: int | None = None) ->
     return p / totals
 
 
+def check_weights(weights: ArrayLike | None, n: int, name: str = "weights") -> Floats:
+    """One weight for each of n rows, none negative and not all zero. None gives equal weights."""
+    if weights is None:
+        return np.ones(n)
+    checked = check_floats(weights, name, ndim=1, at_least=0)
+    if len(checked) != n:
+        raise ValueError(f"X has {n} rows, but there are {len(checked)} weights.")
+    if not checked.any():
+        raise ValueError("The weights are all zero.")
+    return checked
+
+
 def check_gaps_kept(values: Any, name: str) -> None:
     """Refuse integers so large and so close together that floats would distort their gaps."""
     if isinstance(values, np.ndarray) and values.dtype.kind == "f":
@@ -142,3 +154,8 @@ def check_same_order(*paired: Any, axis: int = 0) -> None:
                 "Two pandas indexes hold the same labels in different orders. "
                 "Align them, or pass arrays to pair them by position."
             )
+
+
+def all_finite(values: Floats) -> bool:
+    """Whether nothing has overflowed. On small arrays, counting is quicker than `.all()`."""
+    return np.count_nonzero(np.isfinite(values)) == values.size

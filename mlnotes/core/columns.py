@@ -1,4 +1,4 @@
-"""The columns of a table: their deviations from the mean, and how finely they were stored."""
+"""The columns of a table: their middles and lengths, and how finely they were stored."""
 
 from typing import Any
 
@@ -47,3 +47,22 @@ def column_precision(values: Any, n: int) -> list[float]:
     """
     dtypes = values.dtypes if hasattr(values, "columns") else [np.asarray(values).dtype] * n
     return [COARSE_PRECISION.get(dtype.type, EPSILON) for dtype in dtypes]
+
+
+def column_lengths(A: Floats) -> Floats:
+    """Euclidean lengths. hypot is slow, so it takes only the columns that cannot be squared."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
+    if (extreme := (lengths < 1e-140) | (lengths == np.inf)).any():
+        lengths[extreme] = np.hypot.reduce(A[:, extreme], axis=0, initial=0)
+    return lengths
+
+
+def middle(X: Floats) -> Floats:
+    """A point amid the rows, despite a few wild ones. Measuring from it removes any offset."""
+    sample = X[:: len(X) // 15 + 1]
+    return np.sort(sample, axis=0)[len(sample) // 2]
+
+
+def coarsest_precision(values: object) -> float:
+    """The relative precision of the most coarsely stored column: about 1e-7 for float32."""
+    return max(column_precision(values, 1))

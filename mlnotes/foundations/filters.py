@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.blas import dtbsv
 
 from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
+from mlnotes.core.checks import all_finite
 from mlnotes.foundations.fourier import Complexes
 
 __all__ = ["feed_back", "freqz", "lfilter"]
@@ -37,7 +38,7 @@ def lfilter(b: ArrayLike, a: ArrayLike, x: ArrayLike) -> Floats:
             b, a = b / a[0], a / a[0]
     v = np.convolve(b, x)[: len(x)]
     y = feed_back(a, v) if len(a) > 1 else v
-    if np.count_nonzero(np.isfinite(y)) < len(y):
+    if not all_finite(y):
         raise OverflowError(
             f"The output overflows at sample {np.isfinite(y).argmin():,}. Either the filter is "
             "unstable (np.roots(a) has a pole outside the unit circle) or the values are too large."

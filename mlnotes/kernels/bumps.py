@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_count, check_floats
-from mlnotes.kernels.distances import FEW_COLUMNS, TILE, middle, squared_distances, strips
+from mlnotes.core.columns import middle
+from mlnotes.kernels.distances import FEW_COLUMNS, TILE, squared_distances, strips
 
 __all__ = ["kernel_sd", "smoothing_kernel"]
 

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from mlnotes.core import Floats, Ints
 from mlnotes.core.blocks import blocks
+from mlnotes.core.columns import middle
 
 FEW_COLUMNS = 16  # up to here, subtracting every pair is as quick as a matrix product
 MOST_CANCELLATION = 50  # ‖a‖² over ‖a - b‖², which keeps ‖b‖² over it below 66
@@ -56,12 +57,6 @@ def strips(queries: Floats, n: int) -> Iterator[Floats]:
     """The queries, as many at a time as suits `squared_distances` to n other rows."""
     fewest = 1 if queries.shape[1] <= FEW_COLUMNS else 100
     return (queries[rows] for rows in blocks(len(queries), n, at_least=fewest))
-
-
-def middle(X: Floats) -> Floats:
-    """A point amid the rows, despite a few wild ones. Measuring from it removes any offset."""
-    sample = X[:: len(X) // 15 + 1]
-    return np.sort(sample, axis=0)[len(sample) // 2]
 
 
 def true_places(marks: NDArray[np.bool_]) -> tuple[Ints, Ints]:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_count, check_floats, check_number
+from mlnotes.core.columns import column_lengths
 from mlnotes.kernels.distances import TILE, squared_distances
 from mlnotes.stats import whiten
 
@@ -115,10 +116,8 @@ def check_size(rows: int, columns: int) -> None:
 
 def unit_rows(X: Floats) -> Floats:
     """Each row divided by its length. A row of zeros stays as it is."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", X, X))
-    if (extreme := (lengths < 1e-140) | (lengths > 1e140)).any():  # squares may be out of range
-        lengths[extreme] = np.hypot.reduce(X[extreme], axis=1, initial=0)
-        lengths[lengths == 0] = 1
+    lengths = column_lengths(X.T)
+    lengths[lengths == 0] = 1
     return X / lengths[:, None]
 
 

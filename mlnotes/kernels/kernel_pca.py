@@ -12,7 +12,8 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mlnotes.core import EPSILON, Floats, check_count, column_precision
+from mlnotes.core import EPSILON, Floats, check_count
+from mlnotes.core.columns import coarsest_precision
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.kernels.choice import Gamma, KernelFunction, TakesKernel
 from mlnotes.kernels.gram import centre_gram, check_contrast
@@ -78,7 +79,7 @@ class KernelPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, TakesKernel):
         if not precomputed:
             self.X_fit_ = data.copy()
         size = float((data.diagonal() if precomputed else self.kernel_.diagonal(data)).max())
-        rounding = max(column_precision(X, 1)) if precomputed else EPSILON
+        rounding = coarsest_precision(X) if precomputed else EPSILON
         noise = 4 * rounding * n * size
         if stored:
             K = data if precomputed else self.kernel_(data, data)

@@ -9,7 +9,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from mlnotes.classification.preparation import labelled
-from mlnotes.core import EPSILON, Floats, Ints, check_count, column_precision
+from mlnotes.core import EPSILON, Floats, Ints, check_count
+from mlnotes.core.columns import coarsest_precision
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.kernels.choice import Gamma, KernelFunction, TakesKernel
 from mlnotes.kernels.distances import (
@@ -65,7 +66,7 @@ class KernelNeighborsClassifier(ClassifierMixin, TakesKernel):
         probes = np.arange(0, len(data), len(data) // PROBES + 1)
         if self.kernel == "precomputed":
             self._own = data.diagonal().copy()
-            self._check_distances(data, probes, data[probes], max(column_precision(X, 1)))
+            self._check_distances(data, probes, data[probes], coarsest_precision(X))
             return self
         self.X_fit_ = data.copy()
         if self.kernel in ("linear", "rbf"):

@@ -17,8 +17,6 @@ from mlnotes.kernels.minimal_optimization import (
     smo_step,
 )
 
-__all__: list[str] = []
-
 WORKING_ROWS = 512
 TRADES = 5  # the fewest between active-set steps
 NEWCOMERS = 80  # the most coefficients that one such step may take off their limits

@@ -14,10 +14,10 @@ from mlnotes.core import (
     Ints,
     Seed,
     check_count,
-    check_floats,
     check_number,
     check_same_order,
 )
+from mlnotes.core.checks import check_weights
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.latent.best_run import best_run
 from mlnotes.latent.latent_classes import LatentClasses, check_binary, latent_class_em
@@ -134,12 +134,8 @@ class BernoulliMixture(DensityMixin, BaseEstimator):
     ) -> tuple[Floats, Floats]:
         """The rows that were seen at all, and how often."""
         rows = self._validate(X, reset)
-        if sample_weight is None:
-            return rows, np.ones(len(rows))
-        counts = check_floats(sample_weight, "sample_weight", ndim=1, at_least=0)
-        if len(counts) != len(rows):
-            raise ValueError(f"sample_weight has {len(counts)} values for {len(rows)} rows of X.")
         check_same_order(X, sample_weight)
-        if not counts.any():
-            raise ValueError("Every sample_weight is zero.")
+        counts = check_weights(sample_weight, len(rows), "sample_weight")
+        if counts.all():
+            return rows, counts
         return rows[counts > 0], counts[counts > 0]

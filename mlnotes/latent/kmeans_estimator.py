@@ -25,6 +25,7 @@ from mlnotes.core import (
     check_number,
     check_same_order,
 )
+from mlnotes.core.columns import middle
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.latent.kmeans import LARGEST, LloydState, assign, check_points, kmeans_plusplus, lloyd
 
@@ -78,9 +79,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ba
         tol = check_number(self.tol, "tol", at_least=0)
         if len(X) < K:
             raise ValueError(f"n_clusters={K} is more than n_samples={len(X)}.")
-        # Measure from a typical point, so that a large offset costs the means no digits.
-        sample = np.sort(X[:: 1 + len(X) // 100], axis=0)
-        origin = sample[len(sample) // 2]
+        origin = middle(X)  # so that a large offset costs the means no digits
         centred = X - origin
         if 0 < max(centred.max(), -centred.min()) < SMALLEST:
             raise ValueError("X varies too little for its distances to be squared. Rescale it.")

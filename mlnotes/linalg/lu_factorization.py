@@ -9,7 +9,9 @@ from scipy.linalg.blas import idamax as index_of_largest  # in absolute value
 from scipy.linalg.lapack import dgetri
 
 from mlnotes.core import EPSILON, Floats, Ints, check_floats
-from mlnotes.linalg.accuracy import all_finite, precision, warn_if_inaccurate
+from mlnotes.core.checks import all_finite
+from mlnotes.core.columns import coarsest_precision
+from mlnotes.linalg.accuracy import warn_if_inaccurate
 from mlnotes.linalg.rank_one import subtract_outer
 from mlnotes.linalg.triangular import check_system, substitute
 
@@ -118,7 +120,8 @@ def solve(A: ArrayLike, b: ArrayLike) -> Floats:
 
         # The factors alone give x. The inverse of LU tells how far x can be trusted.
         inverse, _ = dgetri(packed, np.arange(n))
-        _judge(abs(inverse), last, abs(matrix)[order], abs(x), precision(A), precision(b))
+        steps = coarsest_precision(A), coarsest_precision(b)
+        _judge(abs(inverse), last, abs(matrix)[order], abs(x), *steps)
         x = (x + inverse.dot((side - matrix.dot(x))[order])) / columns  # repairs the small entries
     if not all_finite(x):
         raise np.linalg.LinAlgError("The solution overflows. Use milder units.")

@@ -11,7 +11,8 @@ from scipy.linalg.blas import dnrm2 as length  # never overflows by squaring
 from scipy.linalg.lapack import dgesdd
 
 from mlnotes.core import EPSILON, Floats, check_floats
-from mlnotes.linalg.accuracy import precision, warn_if_inaccurate
+from mlnotes.core.columns import coarsest_precision
+from mlnotes.linalg.accuracy import warn_if_inaccurate
 from mlnotes.linalg.triangular import check_system, substitute
 
 __all__ = ["QRState", "householder", "lstsq", "qr"]
@@ -88,7 +89,7 @@ def lstsq(A: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, int, Floats]:
     """
     given = A, b
     A, b = check_system(A, b, square=False)
-    A_step, b_step = map(precision, given)
+    A_step, b_step = map(coarsest_precision, given)
     n, d = A.shape
     if n < d:
         raise np.linalg.LinAlgError(f"A has {d} columns and only {n} rows, so x is not unique.")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlnotes.core import Floats
-from mlnotes.linalg.accuracy import all_finite
+from mlnotes.core.checks import all_finite
 from mlnotes.linalg.entries import Matrix, identity_like, read_system
 from mlnotes.linalg.rank_one import subtract_outer
 from mlnotes.linalg.rounding import Rounding

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import bandwidth
 
 from mlnotes.core import Floats, check_floats, check_same_order
-from mlnotes.linalg.accuracy import all_finite
+from mlnotes.core.checks import all_finite
 
 __all__ = ["solve_triangular"]
 

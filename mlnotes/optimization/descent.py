@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
 from mlnotes.core import EPSILON, Floats, check_count, check_floats, check_number
+from mlnotes.core.checks import all_finite
 
 __all__ = ["DescentState", "backtrack", "gradient_descent", "newton", "newton_direction"]
 
@@ -198,6 +199,6 @@ def _checked(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Floats:
     array = np.array(values, dtype=float)
     if array.shape != shape:
         raise ValueError(f"{name} must have the shape {shape}, not {array.shape}.")
-    if np.count_nonzero(np.isfinite(array)) < array.size:
+    if not all_finite(array):
         raise ValueError(f"{name} holds NaN or infinity.")
     return array

@@ -1,7 +1,6 @@
 """One call for convex quadratic programs: balance the units, run a method, check the answer."""
 
 import warnings
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +9,8 @@ from mlnotes.core import EPSILON, Floats
 from mlnotes.optimization.active_set_method import active_set
 from mlnotes.optimization.interior_point_method import interior_point
 from mlnotes.optimization.linear_program import (
-    MESSAGES,
     Constraints,
+    LinprogResult,
     balancing_factors,
     linprog,
     refusing_overflow,
@@ -35,25 +34,14 @@ METHODS = {
 }
 
 
-class QuadprogResult(NamedTuple):
-    """As for linprog, the last four fields are None unless the status is 0."""
-
-    status: int  # 0 optimal, 1 step limit, 2 infeasible, 3 unbounded, 4 numerical trouble
-    nit: int
-    x: Floats | None = None
-    fun: float | None = None
-    ineqlin: Constraints | None = None  # its marginals are minus the multipliers λ
-    eqlin: Constraints | None = None  # and these are minus ν
-
-    @property
-    def success(self) -> bool:
-        return self.status == OPTIMAL
+class QuadprogResult(LinprogResult):
+    """The fields of linprog's result. The marginals are minus the multipliers λ and ν."""
 
     @property
     def message(self) -> str:
         if self.status == UNFINISHED:
             return "The method reached its limit on steps."
-        return MESSAGES[self.status]
+        return super().message
 
 
 def quadprog(

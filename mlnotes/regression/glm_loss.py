@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dlange, dpocon, dposv
 
 from mlnotes.core import Floats, check_floats, check_number, check_same_order
+from mlnotes.core.checks import check_weights
 from mlnotes.optimization import newton_direction
 from mlnotes.regression.families import Family
-from mlnotes.regression.linear_model import check_weights
 from mlnotes.regression.whitening import whiten
 
 __all__ = ["GLMLoss", "GLMState"]

@@ -35,18 +35,6 @@ def _squares_are_finite(*arrays: Floats) -> bool:
     return all(math.isfinite(np.vdot(a, a)) for a in flat)
 
 
-def check_weights(weights: ArrayLike | None, n: int) -> Floats:
-    """One weight for each of n rows, none negative and not all zero. None gives equal weights."""
-    if weights is None:
-        return np.ones(n)
-    checked = check_floats(weights, "weights", ndim=1, at_least=0)
-    if len(checked) != n:
-        raise ValueError(f"X has {n} rows, but there are {len(checked)} weights.")
-    if not checked.any():
-        raise ValueError("The weights are all zero.")
-    return checked
-
-
 class LinearPredictor(RegressorMixin, BaseEstimator):
     """Predicts X w + b, once a subclass has found w and b."""
 

@@ -8,9 +8,11 @@ from scipy.linalg.lapack import dgeqrt
 
 from mlnotes.core import EPSILON, Floats, check_floats, check_same_order
 from mlnotes.core.blocks import centre_in_place
+from mlnotes.core.checks import check_weights
+from mlnotes.core.columns import column_lengths
 from mlnotes.core.estimator_input import validate_data
-from mlnotes.regression.linear_model import LinearPredictor, check_data, check_weights
-from mlnotes.regression.shortest_solution import column_lengths, solve_shortest, upper_triangle
+from mlnotes.regression.linear_model import LinearPredictor, check_data
+from mlnotes.regression.shortest_solution import solve_shortest, upper_triangle
 
 __all__ = ["LeastSquaresFit", "LinearRegression", "least_squares"]
 

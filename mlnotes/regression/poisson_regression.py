@@ -9,10 +9,11 @@ from sklearn.metrics import d2_tweedie_score
 from sklearn.utils import Tags
 
 from mlnotes.core import Floats, check_count, check_number, check_same_order
+from mlnotes.core.checks import check_weights
 from mlnotes.core.estimator_input import validate_data
 from mlnotes.regression.families import Poisson
 from mlnotes.regression.glm_loss import GLMLoss
-from mlnotes.regression.linear_model import LinearPredictor, check_data, check_weights
+from mlnotes.regression.linear_model import LinearPredictor, check_data
 from mlnotes.regression.reweighting import irls
 
 __all__ = ["PoissonRegressor"]

@@ -7,14 +7,7 @@ from scipy.linalg import LinAlgWarning
 from scipy.linalg.lapack import dgeqp3, dormqr, dtrtri, dtrtrs
 
 from mlnotes.core import Floats, Ints
-
-
-def column_lengths(A: Floats) -> Floats:
-    """Of the columns. hypot is slow, but it keeps values too small to square."""
-    lengths = np.sqrt(np.einsum("ij,ij->j", A, A))
-    if (extreme := (lengths < 1e-140) | (lengths == np.inf)).any():
-        lengths[extreme] = np.hypot.reduce(A[:, extreme], axis=0, initial=0)
-    return lengths
+from mlnotes.core.columns import column_lengths
 
 
 def solve_shortest(A: Floats, y: Floats, rounding: Floats) -> tuple[Floats, float, Floats]:

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from mlnotes.core import Floats, check_floats
 from mlnotes.core.blocks import blocks
+from mlnotes.core.columns import column_lengths
 
 __all__ = ["mahalanobis_distance", "whiten"]
 
@@ -56,14 +57,10 @@ def mahalanobis_distance(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -
         raise ValueError("covariance must be symmetric.")
     to_white, rows = whiten(np.eye(d), Sigma), points.reshape(-1, d)
     pieces = blocks(len(rows), d, at_least=d)
-    distances = np.concatenate([_lengths((rows[some] - mu) @ to_white) for some in pieces])
+    distances = np.concatenate(
+        [column_lengths(((rows[some] - mu) @ to_white).T) for some in pieces]
+    )
     return distances if points.ndim == 2 else distances[0]
-
-
-def _lengths(rows: Floats) -> Floats:
-    lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))
-    # hypot is slow, but it cannot overflow.
-    return lengths if lengths.max() < np.inf else np.hypot.reduce(rows, axis=1, initial=0)
 
 
 def _check_labels(X: object, mean: object, covariance: object) -> None:

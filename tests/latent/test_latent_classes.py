@@ -158,7 +158,7 @@ def test_the_functions_refuse_what_the_estimator_does():
         (SWEETS + 1, None, "only 0 and 1"),
         ([[0, np.nan]], None, "NaN"),
         (SWEETS, -COUNTS, "at least 0"),
-        (SWEETS, COUNTS[1:], "7 values for 8 rows"),
+        (SWEETS, COUNTS[1:], "8 rows, but there are 7 weights"),
         (pd.DataFrame(SWEETS), pd.Series(COUNTS)[::-1], "different orders"),
     ],
 )
