@@ -16,7 +16,7 @@ from mlnotes.regression.linear_model import check_data
 from mlnotes.sparsity.active_set import active_set
 from mlnotes.sparsity.linear_model import LinearModel
 from mlnotes.sparsity.ridge import MOST_ALPHAS, Ridge, check_path_size, ridge_path
-from mlnotes.sparsity.squared_loss import SquaredLoss
+from mlnotes.sparsity.squared_loss import FLOOR, SquaredLoss
 
 __all__ = ["ElasticNet", "Lasso", "enet_path", "lasso_path", "soft_threshold"]
 
@@ -167,6 +167,9 @@ def _dual_gap(loss: SquaredLoss, w: Floats, l1: Floats | float, l2: Floats | flo
 def warn_if_unresolved(loss: SquaredLoss, w: Floats, l1: float, l2: float) -> None:
     """Among collinear columns only the penalty chooses, and it cannot if rounding hides it."""
     hidden = loss.tolerance(w) > max(l1, l2 and l2 * np.abs(w).max()) / 100
+    if l2 and np.count_nonzero(faint := l2 < 1e4 * FLOOR * loss.diagonal):
+        # Among columns that tie under the L1 penalty, the L2 penalty alone shares out the weight.
+        hidden |= faint & (np.abs(loss.pull(w)) >= l1 - loss.tolerance(w))
     count = np.count_nonzero(hidden)
     if count > 1 and (
         count > loss.n

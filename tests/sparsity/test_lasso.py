@@ -205,6 +205,19 @@ def test_a_penalty_lost_to_rounding_warns_if_it_matters():
         lasso_path(X[:, :4] + 1e9, y + 1e9, alphas=[0.1])
 
 
+@pytest.mark.parametrize("shape", [(60, 3), (400, 10), (30, 80)])
+def test_the_elastic_net_shares_equally_between_twins_in_any_units_or_warns(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    y, X[:, -1] = 3 * X[:, 0] + X[:, 1] + X[:, -1], X[:, 0]
+    for unit in (1, 1e2, 1e4):
+        w = ElasticNet(0.1).fit(X * unit, y).coef_
+        assert w[0] == pytest.approx(w[-1], rel=1e-4, abs=0) and w[0] > 0
+    for unit in (1e6, 1e7, 1e9):
+        with pytest.warns(ConvergenceWarning, match="lost to rounding"):
+            ElasticNet(0.1).fit(X * unit, y)
+    ElasticNet(0.1).fit(X[:, :2] * 1e7, y)  # without twins, there is nothing to warn of
+
+
 def test_the_lasso_beats_ridge_only_if_the_truth_is_sparse():
     rng, errors = np.random.default_rng(0), np.zeros((2, 2))
     for _, (row, w) in product(range(50), enumerate([np.eye(60)[0], np.full(60, 60**-0.5)])):
