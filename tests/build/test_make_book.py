@@ -125,7 +125,10 @@ if not (flag := pathlib.Path({str(started)!r})).exists():
 print("went", "through")
 """
     book.write_section("part/three", SECTIONS["part/three"] + cell(stall))
+    # A shell's background job ignores SIGINT, and the build would inherit that.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = book.start("book")
+    signal.signal(signal.SIGINT, inherited)
     while not started.exists():
         assert process.poll() is None, process.communicate()[0]
         time.sleep(0.05)
